@@ -1,0 +1,103 @@
+"""The log p-values of Fisher's test for any 2x2 table.
+
+`share` is how much of the observed table, and of any tied with it, is counted: 1, or 1/2 for
+a mid-p. A tail is always summed away from the mode; the other tail is its complement.
+"""
+
+from typing import Any
+
+from .arithmetic import Arithmetic, Count, Formula, Number, log_complement, unchanged
+from .cutoff import far_cutoff
+from .saddle_point import point_probability
+from .sparse import LARGEST_CELL, LARGEST_N11, ONE_TAILED_BELOW, SMALLEST_N22, sparse_log_greater
+from .statistics import has_evidence, zero
+from .tail import tail_beyond
+
+
+def log_pvalue(
+    ops: Arithmetic, a: Count, b: Count, c: Count, d: Count, alternative: str, share: float = 1
+) -> Number:
+    """By the quickest method that keeps the accuracy of floats."""
+    n11 = a * ((a <= LARGEST_N11) & (d >= SMALLEST_N22) & (b + c + d <= LARGEST_CELL))
+    if alternative == "less" or share != 1:
+        n11 = n11 * 0
+    elif alternative == "two-sided":
+        n11 = n11 * ((a + b) * (a + c) < ops.lookup(ONE_TAILED_BELOW, n11) * (d - a))
+    return ops.by_value(n11, _sparse_or_general, a, b, c, d, alternative, share)
+
+
+def _sparse_or_general(
+    ops: Arithmetic, n11: int, a: Count, b: Count, c: Count, d: Count, *options: Any
+) -> Number:
+    if n11:
+        return sparse_log_greater(ops, n11, b + float(n11), c + float(n11), d - float(n11))
+    return general_log_pvalue(ops, a, b, c, d, *options)
+
+
+def general_log_pvalue(
+    ops: Arithmetic, a: Count, b: Count, c: Count, d: Count, alternative: str, share: float
+) -> Number:
+    """By the method that serves every table, at any precision."""
+    return ops.choose(has_evidence(a, b, c, d), _METHODS[alternative], zero, a, b, c, d, share)
+
+
+def log_greater(ops: Arithmetic, a: Count, b: Count, c: Count, d: Count, share: float) -> Number:
+    table = a, b, c, d, det = ops.convert(a, b, c, d)
+    scale, exponent = point_probability(ops, *table)
+    above_mode = det > b + c
+    own, *outward = ops.where(above_mode, (share, *table), (1 - share, b, a, d, c, -det))
+    log_tail = exponent + ops.log(scale * (own + tail_beyond(ops, *outward)))
+    return ops.choose(above_mode, unchanged, log_complement, log_tail)
+
+
+def _log_less(ops: Arithmetic, a: Count, b: Count, c: Count, d: Count, share: float) -> Number:
+    return log_greater(ops, b, a, d, c, share)
+
+
+def _log_two_sided(ops: Arithmetic, a: Count, b: Count, c: Count, d: Count, share: float) -> Number:
+    det = ops.determinant(a, b, c, d)
+    a, b, c, d = ops.where(det > 0, (a, b, c, d), (b, a, d, c))
+    # Positive if one step towards the mean is more probable, zero if the mode is double.
+    excess = abs(det) - (b + c + 1)
+    return ops.choose(excess > 0, _off_the_mode, _at_the_mode, a, b, c, d, share, excess)
+
+
+def _at_the_mode(
+    ops: Arithmetic, a: Count, b: Count, c: Count, d: Count, share: float, excess: Count
+) -> Number:
+    if share == 1:
+        return 0.0
+    scale, exponent = point_probability(ops, *ops.convert(a, b, c, d))
+    return ops.log1p((share - 1) * (1 + (excess == 0)) * scale * ops.exp(exponent))
+
+
+def _off_the_mode(
+    ops: Arithmetic, a: Count, b: Count, c: Count, d: Count, share: float, excess: Count
+) -> Number:
+    table = ops.convert(a, b, c, d)
+    scale, exponent = point_probability(ops, *table)
+    near = share + tail_beyond(ops, *table)
+    symmetric = (a + b == c + d) | (a + c == b + d)
+    far = ops.choose(symmetric, _mirror_tail, _far_tail, near, share, a, b, c, d, scale, exponent)
+    return ops.minimum(exponent + ops.log(scale * (near + far)), 0.0)
+
+
+def _mirror_tail(ops: Arithmetic, near: Number, *_: Any) -> Number:
+    return near
+
+
+def _far_tail(
+    ops: Arithmetic, near: Number, share: float, a: Count, b: Count, c: Count, d: Count, *point: Any
+) -> Number:
+    """The other tail, in units of the observed table's probability."""
+    steps, gap, sign = far_cutoff(ops, a, b, c, d, *point)
+    first = (sign < 0) + (sign == 0) * share
+    rest = tail_beyond(ops, *ops.convert(b + steps, a - steps, d - steps, c + steps))
+    return ops.exp(ops.minimum(gap, 0.0)) * (first + rest)
+
+
+_METHODS: dict[str, Formula] = {
+    "two-sided": _log_two_sided,
+    "less": _log_less,
+    "greater": log_greater,
+}

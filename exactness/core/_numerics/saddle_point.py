@@ -1,0 +1,63 @@
+"""The probability of a 2x2 table given its margins, and the G2 inside it.
+
+Writing each factorial by Stirling's formula and its error (Loader's saddle-point form) gives
+
+    P = sqrt(r1 r2 c1 c2 / (2 pi N a b c d)) * exp(errors - G2/2).
+
+G2/2 is a sum of four deviances, none negative. So nothing cancels, whereas a difference of
+log-gammas loses log10(N) digits.
+"""
+
+from .arithmetic import Arithmetic, Number
+
+
+def deviance(ops: Arithmetic, n: Number, m: Number, deviation: Number) -> Number:
+    """n log(n/m) - (n - m), given the deviation n - m to full relative accuracy."""
+    v = deviation / (n + m)
+    near = abs(v) < ops.deviance_series_below
+    return ops.choose(near, _deviance_near, _deviance_far, n, m, deviation, v)
+
+
+def _deviance_near(ops: Arithmetic, n: Number, m: Number, deviation: Number, v: Number) -> Number:
+    # log(n/m) = 2 atanh(v). The first term omitted is v**15 / 17 of the result: 6e-17 at v = 0.1.
+    w = v * v
+    series = 2 / 3 + w * (2 / 5 + w * (2 / 7 + w * (2 / 9 + w * (2 / 11 + w * (2 / 13 + w / 7.5)))))
+    return v * (deviation + n * w * series)
+
+
+def _deviance_far(ops: Arithmetic, n: Number, m: Number, deviation: Number, v: Number) -> Number:
+    # Where n/m is lost to rounding, n times any finite logarithm is as negligible.
+    return n * ops.log1p(ops.maximum(deviation / m, ops.epsilon - 1)) - deviation
+
+
+def half_g2(ops: Arithmetic, a: Number, b: Number, c: Number, d: Number, det: Number) -> Number:
+    """G2/2 of a table with no empty row or column."""
+    row1, row2 = a + b, c + d
+    total = row1 + row2
+    share1, share2 = (a + c) / total, (b + d) / total
+    excess = det / total
+    deficit = -excess
+    return (
+        deviance(ops, a, row1 * share1, excess)
+        + deviance(ops, b, row1 * share2, deficit)
+        + deviance(ops, c, row2 * share1, deficit)
+        + deviance(ops, d, row2 * share2, excess)
+    )
+
+
+def point_probability(
+    ops: Arithmetic, a: Number, b: Number, c: Number, d: Number, det: Number
+) -> tuple[Number, Number]:
+    """(scale, exponent) with P = scale * exp(exponent), for a table with no empty row or column.
+
+    The scale, about 1/sigma, stays apart because a tail multiplies it by about sigma.
+    """
+    row1, row2, column1, column2 = a + b, c + d, a + c, b + d
+    total = row1 + row2
+    error, larger = ops.stirling_error, ops.maximum
+    margins = error(row1) + error(row2) + error(column1) + error(column2) - error(total)
+    cells = error(a) + error(b) + error(c) + error(d)
+    top = row1 / larger(b, 1.0) * (column1 / larger(a, 1.0))
+    bottom = row2 / larger(c, 1.0) * (column2 / larger(d, 1.0))
+    scale = ops.sqrt(top / (ops.tau * total) * bottom)
+    return scale, margins - cells - half_g2(ops, a, b, c, d, det)

@@ -1,0 +1,48 @@
+"""What a test returns."""
+
+from __future__ import annotations
+
+from math import exp
+from typing import Any, Generic, TypeVar
+
+from .display import LOG_SMALLEST_FLOAT, format_pvalue
+
+T = TypeVar("T")
+
+
+class Result(tuple[T, T], Generic[T]):
+    """The outcome of a test. It unpacks, indexes and compares as ``(statistic, pvalue)``."""
+
+    #: The natural log of the p-value. It does not underflow.
+    log_pvalue: T
+    #: The degrees of freedom, or None for a test that has none.
+    df: Any = None
+
+    @property
+    def statistic(self) -> T:
+        """The test statistic."""
+        return self[0]
+
+    @property
+    def pvalue(self) -> T:
+        """The p-value. As a float it is 0 below 5e-324, where `log_pvalue` still holds it."""
+        return self[1]
+
+    def __repr__(self) -> str:
+        fields = {"statistic": self[0], "pvalue": self[1], **vars(self)}
+        shown = {name: repr(value) for name, value in fields.items()} | self._shown_pvalue()
+        return f"{type(self).__name__}({', '.join(map('='.join, shown.items()))})"
+
+    def _shown_pvalue(self) -> dict[str, str]:
+        log_pvalue = self.log_pvalue
+        if isinstance(log_pvalue, float) and log_pvalue < LOG_SMALLEST_FLOAT:
+            return {"pvalue": format_pvalue(log_pvalue)}
+        return {}
+
+
+def result_of(statistic: float, log_pvalue: float, df: int | None = None) -> Result[float]:
+    result = Result((statistic, exp(log_pvalue)))
+    result.log_pvalue = log_pvalue
+    if df is not None:
+        result.df = df
+    return result
