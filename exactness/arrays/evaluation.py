@@ -1,0 +1,110 @@
+"""Running a formula over the user's columns: checked, in bounded memory, and at any size."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..core._numerics.arithmetic import FLOATS, Formula
+from ..core._numerics.sparse import LARGEST_CELL
+from ..core.checks import LARGEST_TOTAL, count_of
+from .arithmetic import ARRAYS, CHUNK, Floats, spans
+
+# For a formula that sorts its rows by kind: enough of them to fill a chunk of each rare kind.
+BLOCK = 1 << 18
+_CELLS = ("n11", "n12", "n21", "n22")
+
+Cells = tuple[ArrayLike, ArrayLike, ArrayLike, ArrayLike]
+
+
+def evaluate(formula: Formula, cells: Cells, outputs: int = 1, length: int = CHUNK) -> list[Floats]:
+    """Call ``formula(ops, a, b, c, d)``, which returns a tuple, on `length` rows at a time.
+
+    A row with a cell too large for exact sums of floats goes through the same formula alone, with
+    Python ints.
+    """
+    columns = _broadcast(cells)
+    shape = columns[0].shape
+    results = [np.empty(columns[0].size) for _ in range(outputs)]
+    with np.errstate(all="ignore"):
+        for span, block in _blocks(columns, length):
+            if all(map(_all_ordinary, block)):
+                _store(results, span, formula(ARRAYS, *map(_floats, block)))
+                continue
+            ordinary = np.logical_and.reduce([_ordinary(x) for x in block])
+            for row in np.flatnonzero(~ordinary).tolist():
+                counts = _checked_row(block, row, span.start + row, shape)
+                _store(results, span.start + row, formula(FLOATS, *counts))
+            if len(rows := np.flatnonzero(ordinary)):
+                values = formula(ARRAYS, *[_floats(x[rows]) for x in block])
+                _store(results, span.start + rows, values)
+    return [result.reshape(shape) for result in results]
+
+
+def _floats(column: NDArray[Any]) -> Floats:
+    return column.astype(np.float64, copy=False)
+
+
+def _store(results: list[Floats], rows: Any, values: tuple[Any, ...]) -> None:
+    for result, value in zip(results, values):
+        result[rows] = value
+
+
+def _broadcast(cells: Cells) -> list[NDArray[Any]]:
+    columns = [_column(cell, name) for cell, name in zip(cells, _CELLS)]
+    if len({x.shape for x in columns}) == 1:
+        return columns
+    try:
+        return list(np.broadcast_arrays(*columns))
+    except ValueError:
+        shapes = ", ".join(f"{name} {x.shape}" for name, x in zip(_CELLS, columns))
+        raise ValueError(f"the shapes of the cells do not broadcast: {shapes}") from None
+
+
+def _column(cell: Any, name: str) -> NDArray[Any]:
+    """An array of integers or floats, or else of the very objects that were passed."""
+    if type(cell) is not np.ndarray and np.ma.is_masked(cell):
+        return np.array(cell.tolist(), object)
+    try:
+        column = np.asarray(cell)
+    except ValueError:
+        raise ValueError(f"{name} is ragged: its rows differ in length") from None
+    if column.dtype.kind in "iu":
+        return column
+    if column.dtype.kind == "f" and column.itemsize <= 8:
+        # NumPy rounds the large ints of a list that has a float in it.
+        rounded = isinstance(cell, list | tuple) and (column > LARGEST_CELL).any()
+        return np.array(cell, object) if rounded else column
+    if column.dtype.kind in "mM":
+        raise TypeError(f"{name} holds times, not counts")
+    return np.asarray(cell, object)
+
+
+def _blocks(columns: list[NDArray[Any]], length: int) -> Iterator[tuple[slice, list[NDArray[Any]]]]:
+    # Reshaping a broadcast matrix would copy all of it.
+    flat = [x.reshape(-1) if x.ndim < 2 or x.flags.c_contiguous else x.flat for x in columns]
+    for span in spans(columns[0].size, length):
+        yield span, [x[span] for x in flat]
+
+
+def _all_ordinary(column: NDArray[Any]) -> bool:
+    if column.dtype.kind in "iu":
+        return 0 <= int(np.bitwise_or.reduce(column)) <= LARGEST_CELL
+    return bool(_ordinary(column).all())
+
+
+def _ordinary(column: NDArray[Any]) -> Any:
+    """Which values are counts that floats hold with room to add."""
+    if column.dtype == object:
+        return np.array([type(x) is int and 0 <= x <= LARGEST_CELL for x in column], bool)
+    x = _floats(column)
+    return (x >= 0) & (x <= LARGEST_CELL) & (np.floor(x) == x)
+
+
+def _checked_row(block: list[NDArray[Any]], row: int, at: int, shape: tuple[int, ...]) -> list[int]:
+    position = f"[{', '.join(map(str, np.unravel_index(at, shape)))}]" if shape else ""
+    counts = [count_of(x[row], name + position) for x, name in zip(block, _CELLS)]
+    if sum(counts) > LARGEST_TOTAL:
+        raise ValueError(f"the total of table{position} is above the limit of 10**100")
+    return counts

@@ -1,0 +1,102 @@
+"""The four tests over arrays."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..core._numerics import statistics
+from ..core._numerics.arithmetic import Arithmetic, Count, Number
+from ..core._numerics.fisher import log_pvalue
+from ..core.checks import ALTERNATIVES, Alternative, check_option
+from ..core.display import format_pvalue
+from ..core.result import Result
+from .arithmetic import Floats
+from .evaluation import BLOCK, evaluate
+
+
+class ArrayResult(Result[Floats]):
+    """A `Result` whose every field is an array."""
+
+    def _shown_pvalue(self) -> dict[str, str]:
+        true_size: Any = {"float_kind": lambda log_p: format_pvalue(log_p, 8)}
+        shown = np.array2string(self.log_pvalue, separator=", ", formatter=true_size)
+        return {"pvalue": f"array({shown})"}
+
+
+def fisher_exact(
+    n11: ArrayLike,
+    n12: ArrayLike,
+    n21: ArrayLike,
+    n22: ArrayLike,
+    alternative: Alternative = "two-sided",
+    *,
+    midp: bool = False,
+) -> Result[Floats]:
+    """`exactness.fisher_exact` for each table.
+
+    >>> fisher_exact([3, 4], [1, 0], [1, 0], [3, 4], "greater").pvalue.round(4)
+    array([0.2429, 0.0143])
+    """
+    check_option("alternative", alternative, ALTERNATIVES)
+
+    def formula(ops: Arithmetic, a: Count, b: Count, c: Count, d: Count) -> tuple[Number, ...]:
+        log_p = log_pvalue(ops, a, b, c, d, alternative, 0.5 if midp else 1)
+        return statistics.sample_odds_ratio(ops, a, b, c, d), log_p
+
+    return _result(*evaluate(formula, (n11, n12, n21, n22), 2, BLOCK))
+
+
+def g_test(n11: ArrayLike, n12: ArrayLike, n21: ArrayLike, n22: ArrayLike) -> Result[Floats]:
+    """`exactness.g_test` for each table."""
+
+    def formula(ops: Arithmetic, *cells: Count) -> tuple[Number, ...]:
+        return _against_chi_squared(statistics.g2(ops, *ops.convert(*cells)), cells)
+
+    return _result(*evaluate(formula, (n11, n12, n21, n22), 3))
+
+
+def chi2_test(
+    n11: ArrayLike, n12: ArrayLike, n21: ArrayLike, n22: ArrayLike, *, correction: bool = False
+) -> Result[Floats]:
+    """`exactness.chi2_test` for each table."""
+
+    def formula(ops: Arithmetic, *cells: Count) -> tuple[Number, ...]:
+        if correction:
+            return _against_chi_squared(statistics.yates_x2(ops, *cells), cells)
+        return _against_chi_squared(statistics.x2(ops, *ops.convert(*cells)), cells)
+
+    return _result(*evaluate(formula, (n11, n12, n21, n22), 3))
+
+
+def t_test(
+    n11: ArrayLike,
+    n12: ArrayLike,
+    n21: ArrayLike,
+    n22: ArrayLike,
+    alternative: Alternative = "two-sided",
+) -> Result[Floats]:
+    """`exactness.t_test` for each table."""
+    check_option("alternative", alternative, ALTERNATIVES)
+
+    def formula(ops: Arithmetic, a: Count, b: Count, c: Count, d: Count) -> tuple[Number, ...]:
+        df = ops.maximum(a + b + c + d - 1, 0)
+        return *statistics.t_and_log_pvalue(ops, a, b, c, d, alternative), df
+
+    return _result(*evaluate(formula, (n11, n12, n21, n22), 3))
+
+
+def _against_chi_squared(statistic: Number, cells: tuple[Count, ...]) -> tuple[Number, ...]:
+    from scipy.special import erfcx
+
+    half = statistic / 2
+    return statistic, np.log(erfcx(np.sqrt(half))) - half, statistics.has_evidence(*cells)
+
+
+def _result(statistic: Floats, log_p: Floats, df: Floats | None = None) -> Result[Floats]:
+    with np.errstate(under="ignore"):
+        result = ArrayResult((statistic, np.exp(log_p, out=np.empty_like(log_p))))
+    result.log_pvalue = log_p
+    if df is not None:
+        result.df = df
+    return result
