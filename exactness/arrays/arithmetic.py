@@ -103,7 +103,7 @@ class Arrays(Arithmetic):
                 values[rows] = formula(self, value, *_rows(args, rows))
         return values
 
-    def repeat(self, step: Formula, results: int, *state: Any) -> tuple[Any, ...]:
+    def repeat(self, step: Formula, results: int, *state: Any) -> Any:
         outputs: tuple[Any, ...] = ()
         rows = None
         while True:

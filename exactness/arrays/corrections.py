@@ -1,16 +1,12 @@
 """Corrections for multiple testing, in log space."""
 
 from math import log
-from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core.checks import check_option, whole_number
+from ..core.checks import CORRECTIONS, Correction, check_option, whole_number
 from .arithmetic import Floats
-
-Correction = Literal["bh", "by", "holm", "bonferroni"]
-CORRECTIONS = ("bh", "by", "holm", "bonferroni")
 
 
 def adjust_log_pvalues(

@@ -38,7 +38,7 @@ def score(
 def _table_by_table(function: Callable[[Table], float]) -> Formula:
     @lru_cache(maxsize=BLOCK // 2)
     def of_cells(a: int, b: int, c: int, d: int) -> float:
-        value = function(Table(((a, b), (c, d))))
+        value = function(Table._of_checked(((a, b), (c, d))))
         if not isinstance(value, SupportsFloat):
             raise TypeError(f"the measure {name_of(function)} returned {value!r}, not a number")
         return float(value)

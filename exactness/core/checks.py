@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Set
-from math import isfinite
-from typing import Any, Literal, SupportsFloat
+from math import inf, isfinite
+from typing import Any, Literal, SupportsFloat, get_args
 
 LARGEST_TOTAL = 10**100
-ALTERNATIVES = ("two-sided", "less", "greater")
 
 Alternative = Literal["two-sided", "less", "greater"]
+Correction = Literal["bh", "by", "holm", "bonferroni"]
+ALTERNATIVES = get_args(Alternative)
+CORRECTIONS = get_args(Correction)
+
 Counts = tuple[tuple[int, ...], ...]
 
 
@@ -30,15 +33,15 @@ def count_of(value: Any, name: str) -> int:
             value = value.tolist()
         if isinstance(value, bool) or not hasattr(value, "as_integer_ratio"):
             raise TypeError(f"{name} is {value!r}, but a count must be a number")
-        if value != value or abs(value) == float("inf"):
-            raise ValueError(f"{name} is {value!r}, but a count must be finite")
-    if abs(value) > LARGEST_TOTAL:
+        if value != value or value in (inf, -inf):
+            raise ValueError(f"{name} is {value}, but a count must be finite")
+    if not -LARGEST_TOTAL <= value <= LARGEST_TOTAL:
         raise ValueError(f"{name} is beyond the limit: counts run from 0 to a total of 10**100")
     if value < 0:
-        raise ValueError(f"{name} is {value!r}, but a count cannot be negative")
+        raise ValueError(f"{name} is {value}, but a count cannot be negative")
     count = int(value)
     if count != value:
-        raise ValueError(f"{name} is {value!r}, but a count must be a whole number")
+        raise ValueError(f"{name} is {value}, but a count must be a whole number")
     return count
 
 
@@ -82,7 +85,7 @@ def rows_of(table: Any) -> list[list[Any]]:
         raise TypeError(
             f"a table is rows of counts, such as [[8, 2], [1, 5]], not {type(table).__name__}"
         )
-    rows = []
+    rows: list[list[Any]] = []
     for row in table:
         if type(row) is not list:
             if not _is_sequence(row):

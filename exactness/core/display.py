@@ -1,6 +1,7 @@
 """Showing p-values at their true size, and cells as aligned text or HTML."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import repeat
 from math import exp, floor, isfinite, log
 from sys import float_info
 
@@ -35,14 +36,20 @@ def full_pvalue(log_pvalue: float) -> str:
 
 def aligned(rows: Sequence[Sequence[str]], labels: int) -> str:
     """Rows as text, the first `labels` columns flush left and the others flush right."""
-    cells = [[_printable(cell) for cell in row] for row in rows]
-    widths = [max(map(_width, column)) for column in zip(*cells)]
-    lines = []
-    for row in cells:
-        gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths)]
-        padded = [c + gap if i < labels else gap + c for i, (c, gap) in enumerate(zip(row, gaps))]
-        lines.append("  ".join(padded).rstrip())
-    return "\n".join(lines)
+    padded = [_padded(column, i < labels) for i, column in enumerate(zip(*rows))]
+    return "\n".join(map(str.rstrip, map("  ".join, zip(*padded))))
+
+
+def _padded(column: Sequence[str], flush_left: bool) -> Iterable[str]:
+    pad = str.ljust if flush_left else str.rjust
+    text = "".join(column)
+    if text.isascii() and text.isprintable():
+        return map(pad, column, repeat(max(map(len, column))))
+    cells = {cell: _printable(cell) for cell in set(column)}
+    widths = {shown: _width(shown) for shown in cells.values()}
+    width = max(widths.values())
+    padded = {cell: pad(shown, width + len(shown) - widths[shown]) for cell, shown in cells.items()}
+    return map(padded.__getitem__, column)
 
 
 def _printable(text: str) -> str:

@@ -118,9 +118,12 @@ class Report:
 
     __repr__ = __str__
 
-    def _repr_html_(self) -> str:
+    def to_html(self) -> str:
+        """The report as HTML tables."""
         notes = [f"<p>{note}</p>" for note in self._notes()]
         return "\n".join([html_table(*self._cells()), html_table(*self._statistics()), *notes])
+
+    _repr_html_ = to_html
 
     def _cells(self) -> _Section:
         row_totals, column_totals = general.margins(self.frequency)

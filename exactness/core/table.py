@@ -47,6 +47,12 @@ class Table(Checked):
         self._counts = counts_of(counts)
 
     @classmethod
+    def _of_checked(cls, counts: Counts) -> Table:
+        table = cls.__new__(cls)
+        table._counts = counts
+        return table
+
+    @classmethod
     def from_marginals(cls, n11: int, row_total: int, column_total: int, total: int) -> Table:
         """The 2x2 table with this n11, first row total, first column total and total."""
         n11, total = count_of(n11, "n11"), count_of(total, "total")
@@ -58,7 +64,7 @@ class Table(Checked):
             raise ValueError(
                 f"row_total ({row}) + column_total ({column}) - n11 ({n11}) exceeds total ({total})"
             )
-        return cls([[n11, row - n11], [column - n11, total - row - column + n11]])
+        return cls._of_checked(((n11, row - n11), (column - n11, total - row - column + n11)))
 
     @classmethod
     def from_corpora(cls, count1: int, size1: int, count2: int, size2: int) -> Table:

@@ -83,7 +83,7 @@ class Arithmetic:
         """Evaluate ``formula(ops, key, *args)`` with a small key as a plain int."""
         return formula(self, key, *args)
 
-    def repeat(self, step: Formula, results: int, *state: Any) -> tuple[Any, ...]:
+    def repeat(self, step: Formula, results: int, *state: Any) -> Any:
         """Run ``done, state = step(ops, *state)`` until done; return the first `results` of state.
 
         A step may update arrays in place. Run again after it is done, it must leave the results

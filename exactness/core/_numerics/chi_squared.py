@@ -21,7 +21,8 @@ def chi_squared_log_tail(statistic: float, df: int) -> float:
         return 0.0
     if df == 1 and s <= x < _ERFC_BELOW:
         return log(erfc(sqrt(x)))
-    log_poisson = -deviance(FLOATS, s, x, s - x) - FLOATS.stirling_error(s) - log(tau * s) / 2
+    log_poisson: float = -deviance(FLOATS, s, x, s - x) - FLOATS.stirling_error(s)
+    log_poisson -= log(tau * s) / 2
     total, term = 0.0, 1.0
     if x < s:
         while term > total * FLOATS.tolerance:

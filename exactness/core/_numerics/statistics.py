@@ -41,7 +41,8 @@ def yates_x2(ops: Arithmetic, a: Count, b: Count, c: Count, d: Count) -> Number:
     """X2 with each cell half a count nearer to its expected value, but never past it."""
     twice_corrected = 2 * abs(ops.determinant(a, b, c, d)) - (a + b + c + d)
     corrected = ops.number(ops.maximum(twice_corrected, 0)) / 2
-    return x2(ops, *map(ops.number, (a, b, c, d)), corrected)
+    a, b, c, d = map(ops.number, (a, b, c, d))
+    return x2(ops, a, b, c, d, corrected)
 
 
 def t(ops: Arithmetic, a: Number, b: Number, c: Number, d: Number, det: Number) -> Number:

@@ -1,0 +1,6 @@
+"""``python -m exactness``."""
+
+from .command import main
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -1,0 +1,109 @@
+"""Counting integer keys by sorting, in memory that follows the distinct keys."""
+
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..arrays.arithmetic import Integers
+from ..core.checks import count_of
+
+# Floats add counts exactly up to here.
+LARGEST_CORPUS = 10**15
+_FEWEST_PENDING = 1 << 19
+
+
+class Counted(NamedTuple):
+    """Distinct keys in ascending order, and the count of each."""
+
+    keys: Integers
+    counts: Integers
+
+    def find(self, keys: Integers) -> tuple[Any, Any]:
+        """Where each key belongs, and whether it is there."""
+        at = self.keys.searchsorted(keys)
+        if not len(self.keys):
+            return at, np.zeros_like(at, bool)
+        return at, self.keys.take(at, mode="clip") == keys
+
+    def count_of(self, key: int) -> int:
+        at = self.keys.searchsorted(key)
+        return int(self.counts[at]) if at < len(self.keys) and self.keys[at] == key else 0
+
+    def dense(self, size: int) -> Integers:
+        """The counts of the keys from 0 to size - 1."""
+        counts = np.zeros(size, np.int64)
+        counts[self.keys] = self.counts
+        return counts
+
+    def merged(self, other: "Counted") -> "Counted":
+        if not len(self.keys):
+            return other
+        at, known = self.find(other.keys)
+        new = np.flatnonzero(~known)
+        # Each of the other's keys moves up by the number of new ones before it.
+        at[1:] += np.cumsum(~known[:-1])
+        old = np.ones(len(self.keys) + len(new), bool)
+        old[at[new]] = False
+        keys, counts = np.empty(len(old), np.int64), np.zeros(len(old), np.int64)
+        keys[old], counts[old] = self
+        keys[at] = other.keys
+        counts[at] += other.counts
+        return Counted(keys, counts)
+
+
+NOTHING = Counted(np.empty(0, np.int64), np.empty(0, np.int64))
+
+
+def in_order(keys: Integers, counts: Integers) -> Counted:
+    """From distinct keys in any order."""
+    order = keys.argsort()
+    return Counted(keys[order], counts[order])
+
+
+def merged(parts: list[Counted]) -> Counted:
+    """By halves, so that no key is moved more than log2(len(parts)) times."""
+    if len(parts) < 2:
+        return parts[0] if parts else NOTHING
+    return merged(parts[::2]).merged(merged(parts[1::2]))
+
+
+class Tally:
+    """Takes keys in batches. It merges them in ever larger lots, so the time stays linear."""
+
+    def __init__(self) -> None:
+        self._counted = NOTHING
+        self._pending: list[Integers] = []
+        self._size = 0
+
+    def add(self, keys: Integers) -> None:
+        self._pending.append(keys)
+        self._size += len(keys)
+        if self._size >= max(_FEWEST_PENDING, len(self._counted.keys) // 2):
+            self.counted()
+
+    def counted(self) -> Counted:
+        if self._size:
+            self._counted = self._counted.merged(self._count_pending())
+        return self._counted
+
+    def _count_pending(self) -> Counted:
+        keys = np.concatenate(self._pending)
+        self._pending, self._size = [], 0
+        keys.sort()
+        last = np.flatnonzero(np.append(keys[1:] != keys[:-1], True))
+        return Counted(keys[last], np.diff(last, prepend=-1))
+
+
+def checked_counts(counts: Mapping[Any, Any]) -> Integers:
+    """The values of a user's mapping."""
+    values: Collection[int] = counts.values()
+    if set(map(type, values)) != {int} or min(values) < 0:
+        values = [count_of(n, f"the count of {key!r}") for key, n in counts.items()]
+    check_total(sum(values))
+    return np.fromiter(values, np.int64, len(values))
+
+
+def check_total(total: int) -> None:
+    if total > LARGEST_CORPUS:
+        raise ValueError("the counts add up to more than the limit for a corpus, 10**15")
