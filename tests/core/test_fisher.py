@@ -1,0 +1,246 @@
+import json
+import math
+import pickle
+import random
+from concurrent.futures import ThreadPoolExecutor
+from itertools import product
+
+import mpmath
+import pytest
+import scipy.stats
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from exactness import Table, TooMuchWorkError, fisher_exact
+from exactness.core._numerics.enumeration import problem
+
+from .. import oracle
+from ..support import (
+    ALTERNATIVES,
+    DATA,
+    OIL,
+    REFERENCE,
+    TEA,
+    any_tables,
+    near_independence,
+    promised,
+    relative,
+    short_tables,
+    square,
+)
+
+LARGER = json.loads((DATA / "tables-rxc.json").read_text())
+alternatives = st.sampled_from(ALTERNATIVES)
+
+
+def test_oil_industry():
+    assert fisher_exact(OIL, "greater").log_pvalue == promised(-64.548224693785580)
+    assert fisher_exact(OIL).log_pvalue == promised(-64.548224693785580)
+
+
+@pytest.mark.parametrize("alternative", ALTERNATIVES)
+def test_reference_tables(alternative):
+    for row in REFERENCE:
+        expected = row["log_" + alternative.replace("-", "_")]
+        result = fisher_exact(row["table"], alternative)
+        assert result.log_pvalue == promised(expected), row
+        assert 0 <= result.pvalue <= 1
+        if alternative != "two-sided":  # a p next to 1 keeps its digits
+            assert result.log_pvalue == relative(expected, 1e-11), row
+
+
+@given(short_tables, alternatives, st.booleans())
+@settings(max_examples=max(settings().max_examples, 400))
+def test_against_fractions(table, alternative, midp):
+    expected = oracle.log(oracle.pvalue(table, alternative, midp))
+    assert fisher_exact(table, alternative, midp=midp).log_pvalue == promised(expected)
+
+
+@pytest.mark.parametrize("midp", [False, True])
+def test_every_tiny_table_ties_and_all(midp):
+    for table in (square(*cells) for cells in product(range(8), repeat=4)):
+        expected = math.log(oracle.pvalue(table, midp=midp))
+        assert abs(fisher_exact(table, midp=midp).log_pvalue - expected) < 1e-13, table
+
+
+@given(near_independence(7, 12))
+def test_against_plain_sums_on_both_sides_of_quadrature(table):
+    assume(min(map(sum, [*table, *zip(*table)])))
+    for alternative, expected in oracle.summed_log_pvalues(table).items():
+        assert fisher_exact(table, alternative).log_pvalue == promised(expected)
+
+
+@given(any_tables, alternatives, st.booleans())
+def test_floats_agree_with_more_digits(table, alternative, midp):
+    precise = fisher_exact(table, alternative, midp=midp, digits=20).log_pvalue
+    assert fisher_exact(table, alternative, midp=midp).log_pvalue == promised(precise)
+
+
+@given(any_tables)
+def test_tails_overlap_in_the_observed_table(table):
+    less, greater = (fisher_exact(table, side).pvalue for side in ("less", "greater"))
+    assert less + greater - Table(table).probability() == pytest.approx(1, abs=2e-13)
+
+
+@given(any_tables)
+def test_symmetry(table):
+    (a, b), (c, d) = table
+    two, greater = fisher_exact(table).log_pvalue, fisher_exact(table, "greater").log_pvalue
+    for other, side in [
+        (square(a, c, b, d), "greater"),
+        (square(d, c, b, a), "greater"),
+        (square(c, d, a, b), "less"),
+        (square(b, a, d, c), "less"),
+    ]:
+        assert fisher_exact(other).log_pvalue == promised(two)
+        assert fisher_exact(other, side).log_pvalue == promised(greater)
+
+
+@given(any_tables)
+def test_one_step_right_never_raises_the_right_tail(table):
+    (a, b), (c, d) = table
+    assume(b and c)
+    here = fisher_exact(table, "greater").log_pvalue
+    further = fisher_exact(square(a + 1, b - 1, c - 1, d + 1), "greater").log_pvalue
+    assert further < here or further == promised(here)
+
+
+@pytest.mark.parametrize("table", [TEA[0], OIL])
+def test_every_table_with_the_papers_margins(table):
+    row, column, total = sum(table[0]), table[0][0] + table[1][0], sum(map(sum, table))
+    ways = oracle.weights(table)
+    assert math.fsum(p for _, p in Table(table).distribution()) == pytest.approx(1, abs=1e-14)
+    for n11 in ways:
+        other = Table.from_marginals(n11, row, column, total)
+        greater = oracle.Fraction(sum(ways[n] for n in ways if n >= n11), sum(ways.values()))
+        assert other.fisher_exact("greater").log_pvalue == promised(oracle.log(greater))
+        tails = other.fisher_exact("less").pvalue + other.fisher_exact("greater").pvalue
+        assert tails - other.probability() == pytest.approx(1, abs=1e-14)
+
+
+@given(short_tables, alternatives, st.booleans(), st.sampled_from([1, 30, 200]))
+def test_digits(table, alternative, midp, digits):
+    p = oracle.pvalue(table, alternative, midp)
+    result = fisher_exact(table, alternative, midp=midp, digits=digits)
+    assert isinstance(result.pvalue, mpmath.mpf) and isinstance(result.log_pvalue, mpmath.mpf)
+    allowed, log_p = oracle.mp.mpf(10) ** -digits, oracle.log(p)
+    assert abs(log_p - result.log_pvalue) <= allowed * abs(log_p)
+    assert abs(oracle.mp.exp(-log_p) * result.pvalue - 1) <= allowed
+
+
+def test_digits_on_the_reference_tables():
+    for row in REFERENCE[::7]:
+        expected = oracle.mp.mpf(row["log_two_sided"])
+        found = fisher_exact(row["table"], digits=25).log_pvalue
+        assert abs(expected - found) <= 1e-19 * abs(expected), row
+
+
+def test_no_global_state_changes_even_under_threads():
+    before = mpmath.mp.prec, random.getstate()
+    jobs = [(row["table"], digits) for row in REFERENCE[::60] for digits in (None, 5, 40)]
+
+    def run(job):
+        return fisher_exact(job[0], digits=job[1]).log_pvalue
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(run, jobs)) == list(map(run, jobs))
+    assert (mpmath.mp.prec, random.getstate()) == before
+
+
+def test_ordinary_tables_never_need_mpmath(monkeypatch):
+    monkeypatch.setattr("exactness.core._numerics.precise.precision", None)
+    for n11, row, column in product((1, 2, 11, 40, 900), (900, 1001, 150_000), (950, 60_000)):
+        assert fisher_exact(Table.from_marginals(n11, row, column, 1_800_000)).log_pvalue <= 0
+
+
+@pytest.mark.parametrize("table", [*TEA, OIL, [[0, 0], [3, 4]], [[0, 5], [3, 4]]])
+def test_result_is_scipys(table):
+    result = fisher_exact(table)
+    odds, p = result
+    assert (odds, p) == pytest.approx(tuple(scipy.stats.fisher_exact(table)), nan_ok=True)
+    assert result[1] == result.pvalue == p
+
+
+def test_result_pickles_and_shows_its_true_size():
+    result = pickle.loads(pickle.dumps(fisher_exact([[1000, 0], [0, 1000]])))
+    assert result == (math.inf, 0.0)
+    assert "pvalue=9.8e-601" in repr(result)  # 2 / C(2000, 1000)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"alternative": "right"}, "'two-sided', 'less', 'greater'"),
+        ({"digits": 201}, "from 1 to 200"),
+        ({"digits": 0}, "from 1 to 200"),
+    ],
+)
+def test_bad_options(options, message):
+    with pytest.raises(ValueError, match=message):
+        fisher_exact([[1, 2], [3, 100_000]], **options)
+
+
+@st.composite
+def larger_tables(draw):
+    rows, columns, most = draw(
+        st.sampled_from(
+            [
+                (2, 3, 25),
+                (3, 2, 9),
+                (2, 4, 8),
+                (2, 7, 2),
+                (3, 3, 5),
+                (3, 4, 2),
+                (4, 4, 1),
+                (5, 3, 1),
+            ]
+        )
+    )
+    row = st.lists(st.integers(0, most), min_size=columns, max_size=columns)
+    return draw(st.lists(row, min_size=rows, max_size=rows))
+
+
+@given(larger_tables())
+def test_larger_tables_against_enumeration(table):
+    result = fisher_exact(table)
+    assert result.pvalue == relative(oracle.conditional_pvalue(table), 1e-11)
+    assert result.statistic == Table(table).probability()
+
+
+@pytest.mark.parametrize("row", [row for row in LARGER if row["pvalue"]])
+def test_larger_reference_tables(row):
+    assert fisher_exact(row["table"]).pvalue == relative(row["pvalue"], 1e-9)
+
+
+def test_larger_table_does_not_underflow():
+    table = [[900, 0, 0], [0, 500, 400]]  # it ties with its mirror image alone
+    assert fisher_exact(table).log_pvalue == promised(math.log(2) - math.log(math.comb(1800, 900)))
+
+
+def test_larger_table_with_corpus_sized_counts():
+    table = [[3, 0, 5], [10**9, 2 * 10**9, 10**8]]
+    columns = [sum(column) for column in zip(*table)]
+    ways = [
+        math.prod(map(math.comb, columns, (i, j, 8 - i - j)))
+        for i in range(9)
+        for j in range(9 - i)
+    ]
+    observed = math.prod(map(math.comb, columns, table[0]))
+    expected = sum(w for w in ways if w <= observed) / sum(ways)
+    assert fisher_exact(table).pvalue == relative(expected, 1e-11)
+
+
+def test_too_much_work_is_refused_and_reported(monkeypatch):
+    monkeypatch.setattr(problem, "MOST_STEPS", 50_000)
+    table = Table([[(7 * i + 13 * j * j) % 40 for j in range(6)] for i in range(6)])
+    with pytest.raises(TooMuchWorkError, match="exact_conditional_test"):
+        table.fisher_exact()
+    report = table.report()
+    assert report.fisher_two_sided is None
+    assert "Fisher's exact test is left out" in str(report)
+
+
+@pytest.mark.parametrize("options", [{"alternative": "less"}, {"midp": True}, {"digits": 20}])
+def test_larger_tables_take_no_options(options):
+    with pytest.raises(ValueError, match="need a 2x2 table"):
+        fisher_exact([[1, 2, 3], [4, 5, 6]], **options)
