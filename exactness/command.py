@@ -54,7 +54,7 @@ def build_parser() -> ArgumentParser:
 
     key = command("keywords", "rank the words of a target corpus against a reference corpus")
     key.add_argument("paths", **paths, help=f"the target: {text}")
-    key.add_argument("--reference", **paths, help="the reference; by default the last PATH")
+    key.add_argument("--reference", **paths, help="the reference, unless it is the second of two")
 
     for ranking in pairs, near, key:
         _add_ranking_options(ranking)
@@ -151,8 +151,7 @@ def _ranking(command: str, paths: list[str], encoding: str, keep_case: bool, **o
     if "stop_words" in options:
         options["stop_words"] = corpus.count_words(read([options["stop_words"]]))
     if command == "keywords":
-        reference = options.pop("reference", None) or [paths.pop()]
-        if not paths:
-            raise ValueError("keywords needs a target and a reference")
-        options["reference"] = read(reference)
+        if "reference" not in options and len(paths) != 2:
+            raise ValueError("give a target and a reference: two paths, or any with --reference")
+        options["reference"] = read(options.get("reference") or [paths.pop()])
     return getattr(corpus, command)(read(paths), **options)

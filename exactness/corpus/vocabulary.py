@@ -50,7 +50,7 @@ class Vocabulary(defaultdict[Any, int]):
         for sentence in sentences:
             if type(sentence) is not list and type(sentence) is not tuple:
                 _check_ordered(sentence, "a sentence", "a sequence of tokens", Mapping | Set)
-            tokens += sentence
+            tokens.extend(sentence)
             bounds.append(size := len(tokens))
             if size >= _BATCH:
                 yield Batch(self.ids_of(tokens), np.array(bounds, np.int64))
