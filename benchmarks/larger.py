@@ -1,0 +1,71 @@
+"""I x J tables, the Monte Carlo test and the odds ratio. R takes part if Rscript is installed."""
+
+import json
+import shutil
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import scipy.stats
+
+from exactness import exact_conditional_test, fisher_exact, odds_ratio
+
+from .single import dense_table
+from .timing import best_times, compare, duration
+
+TABLES = json.loads((Path(__file__).parents[1] / "tests/data/tables-rxc.json").read_text())
+_PATIENCE = 20
+
+
+def elsewhere(command):
+    """The time that a process prints, or why it printed none."""
+    try:
+        done = subprocess.run(command, capture_output=True, text=True, timeout=_PATIENCE)
+    except subprocess.TimeoutExpired:
+        return f"over {_PATIENCE} s"
+    return "fails" if done.returncode else duration(float(done.stdout))
+
+
+def in_r(table, options=""):
+    if not shutil.which("Rscript"):
+        return "absent"
+    matrix = f"matrix(c({', '.join(map(str, np.ravel(table)))}), {len(table)}, byrow=TRUE)"
+    timed = f"t <- Sys.time(); x <- fisher.test({matrix}{options}); t <- Sys.time() - t"
+    warm_up = "x <- fisher.test(diag(3)); x <- Sys.time() - Sys.time()"
+    return elsewhere(["Rscript", "-e", f"{warm_up}; {timed}; cat(as.numeric(t, units='secs'))"])
+
+
+def in_exact_tests(table):
+    timed = f"timeit.timeit(lambda: exact_tests.fisher_exact({table}), number=1)"
+    return elsewhere([sys.executable, "-c", f"import exact_tests, timeit; print({timed})"])
+
+
+def name(table):
+    return f"{len(table)}x{len(table[0])}, N = {np.sum(table):,}"
+
+
+def scipy_odds_ratio(table):
+    return scipy.stats.contingency.odds_ratio(table).confidence_interval()
+
+
+def scipy_monte_carlo(table):
+    method = scipy.stats.MonteCarloMethod(n_resamples=9999, rng=np.random.default_rng(0))
+    return scipy.stats.fisher_exact(table, method=method)
+
+
+def run():
+    for table in (row["table"] for row in TABLES):
+        (ours,) = best_times(partial(fisher_exact, table))
+        peers = f"R {in_r(table):<12}exact-tests {in_exact_tests(table)}"
+        print(f"{'exact, ' + name(table):<42}{duration(ours):>9}  {peers}", flush=True)
+    for table in TABLES[4]["table"], TABLES[6]["table"], np.multiply(TABLES[6]["table"], 10**4):
+        work = f"9,999 samples, {name(table)}"
+        peer = "SciPy", partial(scipy_monte_carlo, table), None
+        compare(work, partial(exact_conditional_test, table), peer)
+        print(f"{'':<53}{'R':<22}{in_r(table, ', simulate.p.value=TRUE, B=9999'):>9}")
+    for table in [[8, 2], [1, 5]], dense_table(30_000):
+        peer = "SciPy", partial(scipy_odds_ratio, table), 10
+        compare(f"odds ratio and limits, {name(table)}", partial(odds_ratio, table), peer)
+        print(f"{'':<53}{'R':<22}{in_r(table):>9}")

@@ -1,0 +1,65 @@
+"""Start-up, and how time and memory grow. The text is random, with Zipf's frequencies."""
+
+import subprocess
+import sys
+import tracemalloc
+from functools import partial
+from itertools import islice
+
+import numpy as np
+from nltk.collocations import BigramCollocationFinder
+
+from exactness import arrays
+from exactness.corpus import collocations, count_pairs
+
+from .timing import best_times, duration, show
+
+_WORDS = 200_000
+
+
+def zipf_sentences(tokens):
+    random, words = np.random.default_rng(0), np.array([f"w{i}" for i in range(_WORDS)], object)
+    shares = np.cumsum(np.arange(1, _WORDS + 1) ** -1.2)
+    ids = (shares.searchsorted(random.uniform(0, shares[-1], (1000, 20))) for _ in range(tokens))
+    return islice((sentence for x in ids for sentence in words[x].tolist()), tokens // 20)
+
+
+def traced(job):
+    """The result, and the bytes allocated at rest and at the peak."""
+    tracemalloc.start()
+    result = job()
+    memory = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return result, *memory
+
+
+def limit(work, value, unit, most):
+    verdict = "met" if value <= most else "MISSED"
+    print(f"{work:<42}{value:>9.3g} {unit:<40}  at most {most} {verdict}", flush=True)
+
+
+def tenfold(work, job, small, large):
+    short, long = best_times(partial(job, small), partial(job, large))
+    limit(work, long / short, f"times as long ({duration(long)})", 13)
+
+
+def run():
+    code = "from time import perf_counter as now; t = now(); import exactness; print(now() - t)"
+    times = [float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(7)]
+    limit("import exactness", min(times) * 1000, "ms", 30)
+
+    sentences = list(zipf_sentences(20_000_000))
+    tenth = sentences[: len(sentences) // 10]
+    tenfold("top 100 of 20M tokens against 2M", partial(collocations, top=100), tenth, sentences)
+    counts, at_rest, peak = traced(partial(count_pairs, iter(sentences)))
+    limit(f"counts at rest, {len(counts):,} pairs", at_rest / len(counts), "bytes a pair", 50)
+    _, _, theirs = traced(partial(BigramCollocationFinder.from_documents, iter(sentences)))
+    sizes = [f"{x / 1e6:.0f} MB" for x in (peak, theirs)]
+    show("peak while counting 20M tokens", sizes[0], "NLTK", sizes[1], theirs / peak, 4)
+
+    columns = collocations(tenth).columns()
+    rows = np.random.default_rng(0).integers(len(columns["count"]), size=10**7)
+    cells = np.array([columns[name][rows] for name in ("count", "n12", "n21", "n22")])
+    tenfold("10M tables against 1M", lambda x: arrays.fisher_exact(*x), cells[:, : 10**6], cells)
+    _, at_rest, peak = traced(partial(arrays.fisher_exact, *cells))
+    limit("working memory for 10M tables", (peak - at_rest) / 1e6, "MB", 100)
