@@ -5,6 +5,7 @@ from functools import partial
 import exact_tests
 import numpy as np
 import pandas
+from association_measures import frequencies
 from association_measures import measures as theirs
 
 from exactness import arrays
@@ -32,6 +33,11 @@ def per_row(cells, side):
     return np.array([test([[a, b], [c, d]], side) for a, b, c, d in rows])
 
 
+def without_score(function, frame):
+    """association-measures is quicker without its `score`, which looks for repeated rows."""
+    return function(frequencies.expected_frequencies(frame, observed=True))
+
+
 def fisher(kind, cells, side, target=None):
     ours = partial(arrays.fisher_exact, *cells, side)
     peer = "exact-tests", partial(per_row, cells, side), target
@@ -55,4 +61,5 @@ def on_text(text):
     for name, (function, target) in SHARED_MEASURES.items():
         peer = "association-measures", partial(theirs.score, frame, [function], freq=False), target
         ours = partial(arrays.score, name, *text.cells)
-        compare(f"arrays, {name}", ours, peer, each=len(frame))
+        parts = "its inner functions", partial(without_score, function, frame), None
+        compare(f"arrays, {name}", ours, peer, parts, each=len(frame))

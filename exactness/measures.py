@@ -246,7 +246,7 @@ def conservative_log_ratio(
         raise ValueError(f"alpha / tests must be from {_SMALLEST_ALPHA} to 0.5, not {level!r}")
     a, b, c, d, det = ops.convert(a, b, c, d)
     rows = ops.where(det > 0, (a, c, a + b, c + d), (c, a, c + d, a + b))
-    size = ops.choose(det != 0, _lowest_log_ratio, statistics.zero, *rows, level / 2)
+    size = ops.choose(det != 0, _lowest_log_ratio, statistics.zero)(ops, *rows, level / 2)
     return ops.copysign(size, det) + 0.0
 
 

@@ -78,10 +78,10 @@ class Arrays(Arithmetic):
             return tuple(np.where(condition, x, y) for x, y in zip(if_true, if_false))
         return np.where(condition, if_true, if_false)
 
-    def choose(self, condition: Any, if_true: Formula, if_false: Formula, *args: Any) -> Any:
+    def choose(self, condition: Any, if_true: Formula, if_false: Formula) -> Formula:
         chosen = np.count_nonzero(condition)
-        if chosen in (0, len(condition)):
-            return (if_true if chosen else if_false)(self, *args)
+        if chosen in (0, np.size(condition)):
+            return if_true if chosen else if_false
         yes, no = condition.nonzero()[0], (~condition).nonzero()[0]
 
         def merged(x: Number, y: Number) -> Floats:
@@ -89,8 +89,11 @@ class Arrays(Arithmetic):
             values[yes], values[no] = x, y
             return values
 
-        x, y = if_true(self, *_rows(args, yes)), if_false(self, *_rows(args, no))
-        return tuple(map(merged, x, y)) if isinstance(x, tuple) else merged(x, y)
+        def both(ops: Arithmetic, *args: Any) -> Any:
+            x, y = if_true(ops, *_rows(args, yes)), if_false(ops, *_rows(args, no))
+            return tuple(map(merged, x, y)) if isinstance(x, tuple) else merged(x, y)
+
+        return both
 
     def by_value(self, key: Count, formula: Formula, *args: Any) -> Number:
         """The arguments may be long: each group is evaluated a chunk at a time."""

@@ -1,17 +1,18 @@
 """The four tests over arrays."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core._numerics import statistics
-from ..core._numerics.arithmetic import Arithmetic, Count, Number
+from ..core._numerics.arithmetic import Arithmetic, Count, Formula, Number
 from ..core._numerics.fisher import log_pvalue
 from ..core.checks import ALTERNATIVES, Alternative, check_option
 from ..core.display import format_pvalue
 from ..core.result import Result
-from .arithmetic import Floats
+from .arithmetic import ARRAYS, Floats
 from .evaluation import BLOCK, evaluate
 
 
@@ -40,11 +41,28 @@ def fisher_exact(
     """
     check_option("alternative", alternative, ALTERNATIVES)
 
-    def formula(ops: Arithmetic, a: Count, b: Count, c: Count, d: Count) -> tuple[Number, ...]:
-        log_p = log_pvalue(ops, a, b, c, d, alternative, 0.5 if midp else 1)
-        return statistics.sample_odds_ratio(ops, a, b, c, d), log_p
+    log_p = partial(log_pvalue, alternative=alternative, share=0.5 if midp else 1)
+
+    def formula(ops: Arithmetic, *cells: Count) -> tuple[Number, ...]:
+        log_pvalues = _without_repeats(log_p, *cells) if ops is ARRAYS else log_p(ops, *cells)
+        return statistics.sample_odds_ratio(ops, *cells), log_pvalues
 
     return _result(*evaluate(formula, (n11, n12, n21, n22), 2, BLOCK))
+
+
+def _without_repeats(log_p: Formula, a: Floats, b: Floats, c: Floats, d: Floats) -> Number:
+    """Keyword tables share the sizes of their two corpora, so most of them occur many times."""
+    if _shared_sum(a, b) and _shared_sum(c, d):
+        first, second = a[0] + b[0], c[0] + d[0]
+        return ARRAYS.distinct(lambda ops, a, c: log_p(ops, a, first - a, c, second - c), a, c)
+    if _shared_sum(a, c) and _shared_sum(b, d):
+        first, second = a[0] + c[0], b[0] + d[0]
+        return ARRAYS.distinct(lambda ops, a, b: log_p(ops, a, b, first - a, second - b), a, b)
+    return log_p(ARRAYS, a, b, c, d)
+
+
+def _shared_sum(x: Floats, y: Floats) -> bool:
+    return bool(x[0] + y[0] == x[-1] + y[-1] and (x + y == x[0] + y[0]).all())
 
 
 def g_test(n11: ArrayLike, n12: ArrayLike, n21: ArrayLike, n22: ArrayLike) -> Result[Floats]:

@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 
 from .. import arrays, measures
-from ..arrays.arithmetic import ARRAYS, Floats, Integers
-from ..core._numerics.arithmetic import Arithmetic
+from ..arrays.arithmetic import Floats, Integers
 from ..core.measure import Measure, function_of
 from .pairs import PairCounts, unpacked
 
@@ -94,15 +93,8 @@ class KeywordTables(Tables):
         return self.margins()[1]
 
     def score(self, measure: Measure) -> Floats:
-        if function_of(measure) is not measures.fisher or not len(self):
+        if function_of(measure) is not measures.fisher:
             return super().score(measure)
-        size = int(self.row_totals[0])
-
-        def signed_two_sided(ops: Arithmetic, here: Floats, there: Floats) -> Any:
-            cells = here, size - here, there, self.total - size - there
-            log_pvalues = arrays.fisher_exact(*cells).log_pvalue
-            return np.copysign(log_pvalues / log(10), ops.determinant(*cells)) + 0.0
-
-        here, _, there, _ = (x.astype(np.float64) for x in self.cells())
-        scores: Floats = ARRAYS.distinct(signed_two_sided, here, there)
-        return scores
+        cells = self.cells()
+        sizes = arrays.fisher_exact(*cells).log_pvalue / log(10)
+        return np.copysign(sizes, arrays.score(measures.delta_p, *cells)) + 0.0

@@ -75,9 +75,9 @@ class Arithmetic:
         """One of two values, or of two tuples of values."""
         return if_true if condition else if_false
 
-    def choose(self, condition: Any, if_true: Formula, if_false: Formula, *args: Any) -> Any:
-        """Evaluate one of two formulas, as ``formula(ops, *args)``."""
-        return if_true(self, *args) if condition else if_false(self, *args)
+    def choose(self, condition: Any, if_true: Formula, if_false: Formula) -> Formula:
+        """One of two formulas, to be called as ``formula(ops, ...)``. The other is not run."""
+        return if_true if condition else if_false
 
     def by_value(self, key: Count, formula: Formula, *args: Any) -> Number:
         """Evaluate ``formula(ops, key, *args)`` with a small key as a plain int."""

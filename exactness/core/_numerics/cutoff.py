@@ -25,8 +25,8 @@ def far_cutoff(
     """The steps, their gap, and its exact sign: positive if even the last table is likelier."""
     table = a, b, c, d, scale, exponent
     steps, gap, unsure = ops.repeat(_newton_step, 3, _guess(ops, a, b, c, d), 0.0, False, *table)
-    found: tuple[Count, Number, Number] = ops.choose(
-        unsure, _settled, _as_found, steps, gap, *table
+    found: tuple[Count, Number, Number] = ops.choose(unsure, _settled, _as_found)(
+        ops, steps, gap, *table
     )
     return found
 

@@ -7,6 +7,7 @@ a mid-p. A tail is always summed away from the mode; the other tail is its compl
 from typing import Any
 
 from .arithmetic import Arithmetic, Count, Formula, Number, log_complement, unchanged
+from .centre import is_central, likelier_tables
 from .cutoff import far_cutoff
 from .saddle_point import point_probability
 from .sparse import LARGEST_CELL, LARGEST_N11, ONE_TAILED_BELOW, SMALLEST_N22, sparse_log_greater
@@ -38,7 +39,7 @@ def general_log_pvalue(
     ops: Arithmetic, a: Count, b: Count, c: Count, d: Count, alternative: str, share: float
 ) -> Number:
     """By the method that serves every table, at any precision."""
-    return ops.choose(has_evidence(a, b, c, d), _METHODS[alternative], zero, a, b, c, d, share)
+    return ops.choose(has_evidence(a, b, c, d), _METHODS[alternative], zero)(ops, a, b, c, d, share)
 
 
 def log_greater(ops: Arithmetic, a: Count, b: Count, c: Count, d: Count, share: float) -> Number:
@@ -47,7 +48,7 @@ def log_greater(ops: Arithmetic, a: Count, b: Count, c: Count, d: Count, share: 
     above_mode = det > b + c
     own, *outward = ops.where(above_mode, (share, *table), (1 - share, b, a, d, c, -det))
     log_tail = exponent + ops.log(scale * (own + tail_beyond(ops, *outward)))
-    return ops.choose(above_mode, unchanged, log_complement, log_tail)
+    return ops.choose(above_mode, unchanged, log_complement)(ops, log_tail)
 
 
 def _log_less(ops: Arithmetic, a: Count, b: Count, c: Count, d: Count, share: float) -> Number:
@@ -59,7 +60,7 @@ def _log_two_sided(ops: Arithmetic, a: Count, b: Count, c: Count, d: Count, shar
     a, b, c, d = ops.where(det > 0, (a, b, c, d), (b, a, d, c))
     # Positive if one step towards the mean is more probable, zero if the mode is double.
     excess = abs(det) - (b + c + 1)
-    return ops.choose(excess > 0, _off_the_mode, _at_the_mode, a, b, c, d, share, excess)
+    return ops.choose(excess > 0, _off_the_mode, _at_the_mode)(ops, a, b, c, d, share, excess)
 
 
 def _at_the_mode(
@@ -75,10 +76,23 @@ def _off_the_mode(
     ops: Arithmetic, a: Count, b: Count, c: Count, d: Count, share: float, excess: Count
 ) -> Number:
     table = ops.convert(a, b, c, d)
-    scale, exponent = point_probability(ops, *table)
-    near = share + tail_beyond(ops, *table)
-    symmetric = (a + b == c + d) | (a + c == b + d)
-    far = ops.choose(symmetric, _mirror_tail, _far_tail, near, share, a, b, c, d, scale, exponent)
+    point = point_probability(ops, *table)
+    # A symmetric table ties with its mirror image, and needs only one tail.
+    lopsided = (a + b != c + d) & (a + c != b + d)
+    middle = ops.choose(lopsided & is_central(ops, *table), likelier_tables, zero)(ops, *table)
+    method = ops.choose(middle > 0, _all_but_the_middle, _both_tails)
+    return method(ops, middle, share, lopsided, a, b, c, d, *point)
+
+
+def _all_but_the_middle(ops: Arithmetic, middle: Number, share: float, *rest: Any) -> Number:
+    *_, scale, exponent = rest
+    return ops.log1p((share - 1 - middle) * scale * ops.exp(exponent))
+
+
+def _both_tails(ops: Arithmetic, middle: Number, share: float, lopsided: Any, *rest: Any) -> Number:
+    a, b, c, d, scale, exponent = rest
+    near = share + tail_beyond(ops, *ops.convert(a, b, c, d))
+    far = ops.choose(lopsided, _far_tail, _mirror_tail)(ops, near, share, *rest)
     return ops.minimum(exponent + ops.log(scale * (near + far)), 0.0)
 
 

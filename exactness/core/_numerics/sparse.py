@@ -15,8 +15,8 @@ LARGEST_N11 = 10
 LARGEST_CELL = 2**51 - 1
 # `_log_none` omits 0.03 / rest**4 of its value: 1e-16 here.
 SMALLEST_N22 = 4096 + LARGEST_N11
-# Subtracting from 1 may lose at most four bits.
-_LARGEST_LOSS = 16.0
+# Subtracting from 1 may lose six bits. Then |log p| is over 2, so its error stays near 1e-14.
+_LARGEST_LOSS = 64.0
 # P(n11) / P(0) is at most (r k / rest)**n11 / n11!. So while r k < ONE_TAILED_BELOW[n11] * rest,
 # every smaller count is more probable, and the two-sided p is the right tail.
 ONE_TAILED_BELOW = [0.0] + [factorial(n) ** (1 / n) - 1e-12 for n in range(1, LARGEST_N11 + 1)]
@@ -39,7 +39,7 @@ def sparse_log_greater(ops: Arithmetic, n11: int, r: Number, k: Number, rest: Nu
         c -= 1.0
     log_below = log_none + ops.log1p(between)
     stable = log_below * _LARGEST_LOSS < log_none
-    return ops.choose(stable, _from_below, _from_above, log_below, log_none, term, a, b, c, d)
+    return ops.choose(stable, _from_below, _from_above)(ops, log_below, log_none, term, a, b, c, d)
 
 
 def _from_below(ops: Arithmetic, log_below: Number, *_: Any) -> Number:

@@ -23,7 +23,7 @@ def sample_odds_ratio(ops: Arithmetic, a: Number, b: Number, c: Number, d: Numbe
 
 def g2(ops: Arithmetic, a: Number, b: Number, c: Number, d: Number, det: Number) -> Number:
     # An empty row or column has no determinant either.
-    return 2 * ops.choose(det != 0, half_g2, zero, a, b, c, d, det)
+    return 2 * ops.choose(det != 0, half_g2, zero)(ops, a, b, c, d, det)
 
 
 def phi(ops: Arithmetic, a: Number, b: Number, c: Number, d: Number, det: Number) -> Number:

@@ -20,7 +20,7 @@ _TERMS_PER_CHECK = range(4)
 
 def student_log_pvalue(ops: Arithmetic, t: Number, df: Number, alternative: str) -> Number:
     """NaN where t is NaN or there is no degree of freedom."""
-    return ops.choose((t == t) & (df > 0), _log_pvalue, _undefined, t, df, alternative)
+    return ops.choose((t == t) & (df > 0), _log_pvalue, _undefined)(ops, t, df, alternative)
 
 
 def _undefined(ops: Arithmetic, *_: Any) -> Number:
@@ -29,11 +29,11 @@ def _undefined(ops: Arithmetic, *_: Any) -> Number:
 
 def _log_pvalue(ops: Arithmetic, t: Number, df: Number, alternative: str) -> Number:
     size = abs(t)
-    log_both = ops.choose(size < _SERIES_BELOW, _by_series, _by_fraction, size, df)
+    log_both = ops.choose(size < _SERIES_BELOW, _by_series, _by_fraction)(ops, size, df)
     if alternative == "two-sided":
         return log_both
     outward = t > 0 if alternative == "greater" else t < 0
-    return ops.choose(outward, unchanged, log_complement, log_both - log(2))
+    return ops.choose(outward, unchanged, log_complement)(ops, log_both - log(2))
 
 
 def _log_twice_density(ops: Arithmetic, t: Number, df: Number) -> Number:

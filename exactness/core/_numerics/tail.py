@@ -24,7 +24,7 @@ def tail_beyond(ops: Arithmetic, a: Number, b: Number, c: Number, d: Number, det
     fallen = (
         SHORTEST_SPAN * _FALL_PER_DECAY * abs(decay) + SHORTEST_SPAN**2 * ops.depth / 2 * curvature
     )
-    return ops.choose(fallen < 1, integrated_tail, summed_tail, a, b, c, d, decay, curvature)
+    return ops.choose(fallen < 1, integrated_tail, summed_tail)(ops, a, b, c, d, decay, curvature)
 
 
 def summed_tail(ops: Arithmetic, a: Number, b: Number, c: Number, d: Number, *_: Any) -> Number:
