@@ -68,7 +68,7 @@ short_tables = st.builds(
     _turned,
     st.one_of(
         small_tables,
-        st.builds(square, st.integers(0, 14), st.integers(0, 120), up_to(6), up_to(17)),
+        st.builds(square, st.integers(0, 26), st.integers(0, 120), up_to(12), up_to(17)),
         st.builds(square, st.integers(0, 9), st.integers(0, 9), up_to(99), up_to(99)),
     ),
     st.sampled_from([0, 0, 1, 2, 3]),

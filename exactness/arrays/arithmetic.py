@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core._numerics.arithmetic import Arithmetic, Count, Formula, Number
+from ..core._numerics.arithmetic import Arithmetic, Count, Formula, Number, State
 from ..core._numerics.stirling import SERIES_FROM, stirling_by_definition, stirling_series
 
 Floats = NDArray[np.float64]
@@ -33,6 +33,7 @@ class Arrays(Arithmetic):
         super().__init__()
         self.exp, self.expm1, self.log1p, self.sqrt = np.exp, np.expm1, np.log1p, np.sqrt
         self.ceil, self.copysign, self.number = np.ceil, np.copysign, np.asarray
+        self.most_groups = 10  # each costs some hundred NumPy calls
 
     def log(self, x: Number) -> Number:
         return np.log(x)
@@ -106,11 +107,11 @@ class Arrays(Arithmetic):
                 values[rows] = formula(self, value, *_rows(args, rows))
         return values
 
-    def repeat(self, step: Formula, results: int, *state: Any) -> Any:
+    def repeat(self, step: Formula, results: int, state: State) -> Any:
         outputs: tuple[Any, ...] = ()
         rows = None
         while True:
-            done, state = step(self, *state)
+            done, state = step(self, state)
             finished = np.count_nonzero(done)
             # Dropping finished rows costs about as much as a step, so wait until it pays.
             if finished < len(done) and finished * 3 < len(done) + 300:

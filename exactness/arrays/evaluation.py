@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..core._numerics.arithmetic import FLOATS, Formula
-from ..core._numerics.sparse import LARGEST_CELL
 from ..core.checks import LARGEST_TOTAL, count_of
 from .arithmetic import ARRAYS, CHUNK, Floats, spans
 
 # For a formula that sorts its rows by kind: enough of them to fill a chunk of each rare kind.
 BLOCK = 1 << 18
+# Floats hold the sum of four such cells exactly.
+_LARGEST_CELL = 2**51 - 1
 _CELLS = ("n11", "n12", "n21", "n22")
 
 Cells = tuple[ArrayLike, ArrayLike, ArrayLike, ArrayLike]
@@ -74,7 +75,7 @@ def _column(cell: Any, name: str) -> NDArray[Any]:
         return column
     if column.dtype.kind == "f" and column.itemsize <= 8:
         # NumPy rounds the large ints of a list that has a float in it.
-        rounded = isinstance(cell, list | tuple) and (column > LARGEST_CELL).any()
+        rounded = isinstance(cell, list | tuple) and (column > _LARGEST_CELL).any()
         return np.array(cell, object) if rounded else column
     if column.dtype.kind in "mM":
         raise TypeError(f"{name} holds times, not counts")
@@ -90,16 +91,16 @@ def _blocks(columns: list[NDArray[Any]], length: int) -> Iterator[tuple[slice, l
 
 def _all_ordinary(column: NDArray[Any]) -> bool:
     if column.dtype.kind in "iu":
-        return 0 <= int(np.bitwise_or.reduce(column)) <= LARGEST_CELL
+        return 0 <= int(np.bitwise_or.reduce(column)) <= _LARGEST_CELL
     return bool(_ordinary(column).all())
 
 
 def _ordinary(column: NDArray[Any]) -> Any:
     """Which values are counts that floats hold with room to add."""
     if column.dtype == object:
-        return np.array([type(x) is int and 0 <= x <= LARGEST_CELL for x in column], bool)
+        return np.array([type(x) is int and 0 <= x <= _LARGEST_CELL for x in column], bool)
     x = _floats(column)
-    return (x >= 0) & (x <= LARGEST_CELL) & (np.floor(x) == x)
+    return (x >= 0) & (x <= _LARGEST_CELL) & (np.floor(x) == x)
 
 
 def _checked_row(block: list[NDArray[Any]], row: int, at: int, shape: tuple[int, ...]) -> list[int]:

@@ -92,7 +92,7 @@ def fisher_exact(
             (a, b), (c, d) = counts
             if a | b | c | d > LARGEST_CELL:
                 return _two_by_two(a, b, c, d, alternative, midp, digits)
-    if 0 < a <= LARGEST_N11 and d >= SMALLEST_N22 and not midp and digits is None:
+    if 0 < a <= LARGEST_N11 and SMALLEST_N22 <= d >= b and not midp and digits is None:
         r, k, rest = float(a + b), float(a + c), float(d - a)
         if alternative == "greater" or (
             alternative == "two-sided" and r * k < ONE_TAILED_BELOW[a] * rest

@@ -94,9 +94,9 @@ def collocates(
     vocabulary, everywhere, nearby = Vocabulary(), Tally(), Tally()
     for batch in vocabulary.batches(sentences):
         everywhere.add(batch.ids)
-        if node in vocabulary:
-            nearby.add(around(batch, vocabulary[node], left, right))
-    words = list(vocabulary)
+        if node in vocabulary.ids:
+            nearby.add(around(batch, vocabulary.ids[node], left, right))
+    words = vocabulary.words()
     node_id = id_of(node, words)
     anywhere, inside = everywhere.counted().dense(len(words)), nearby.counted().dense(len(words))
     anywhere[node_id] = inside[node_id] = 0
@@ -135,6 +135,6 @@ def keywords(
     for name, (_, counts) in counted.items():
         if not counts.any():
             raise ValueError(f"the {name} corpus has no words")
-    here, there = (x.dense(len(vocabulary)) for x in counted.values())
-    tables = KeywordTables.of_words(list(vocabulary), here, there)
+    here, there = (x.dense(len(vocabulary.ids)) for x in counted.values())
+    tables = KeywordTables.of_words(vocabulary.words(), here, there)
     return ranked(tables, request, measure, ("word",), "log_ratio")

@@ -53,7 +53,7 @@ def offsets(
 
     forward = merged(list(by_distance.values()))
     backward = in_order(packed(*unpacked(forward.keys)[::-1]), forward.counts)
-    pairs = PairCounts._of(vocabulary, merged([forward, backward]), window)
+    pairs = PairCounts._of(vocabulary.words(), merged([forward, backward]), window)
     tables = request.filtered(Tables.of_pairs(pairs))
     mean, sd = _mean_and_sd(tables, by_distance)
     rows = np.arange(len(tables)) if request.fixed else _unmirrored(tables, mean)

@@ -68,12 +68,12 @@ class PairCounts(Mapping[Pair, int]):
         counts = checked_counts(pairs)
         seen = counts > 0
         counted = in_order(packed(ids[::2], ids[1::2])[seen], counts[seen])
-        self._words, self._counted, self.window = list(vocabulary), counted, 1
+        self._words, self._counted, self.window = vocabulary.words(), counted, 1
 
     @classmethod
-    def _of(cls, words: Iterable[Any], counted: Counted, window: int) -> PairCounts:
+    def _of(cls, words: list[Any], counted: Counted, window: int) -> PairCounts:
         counts = cls.__new__(cls)
-        counts._words, counts._counted, counts.window = list(words), counted, window
+        counts._words, counts._counted, counts.window = words, counted, window
         return counts
 
     @cached_property
@@ -140,7 +140,7 @@ class PairCounts(Mapping[Pair, int]):
             raise ValueError(f"cannot add counts of window {self.window} and {other.window}")
         check_total(self.total + other.total)
         vocabulary, counted = self._beside(other)
-        return self._of(vocabulary, self._counted.merged(counted), (self or other).window)
+        return self._of(vocabulary.words(), self._counted.merged(counted), (self or other).window)
 
     def __radd__(self, zero: int) -> PairCounts:
         return self if zero == 0 else NotImplemented
@@ -199,7 +199,7 @@ def count_pairs(sentences: Sentences, window: int = 1) -> PairCounts:
     for batch in vocabulary.batches(sentences):
         for keys in keys_by_distance(batch, window):
             tally.add(keys)
-    return PairCounts._of(vocabulary, tally.counted(), window)
+    return PairCounts._of(vocabulary.words(), tally.counted(), window)
 
 
 def as_pair_counts(source: Sentences | Mapping[Any, int], window: int | None) -> PairCounts:

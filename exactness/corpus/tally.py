@@ -10,7 +10,7 @@ from ..core.checks import count_of
 
 # Floats add counts exactly up to here.
 LARGEST_CORPUS = 10**15
-_FEWEST_PENDING = 1 << 19
+_FEWEST_PENDING = 1 << 20
 
 
 class Counted(NamedTuple):
@@ -73,26 +73,24 @@ class Tally:
 
     def __init__(self) -> None:
         self._counted = NOTHING
-        self._pending: list[Integers] = []
-        self._size = 0
+        self._pending = bytearray()  # it grows in place, where joining arrays would copy
 
     def add(self, keys: Integers) -> None:
-        self._pending.append(keys)
-        self._size += len(keys)
-        if self._size >= max(_FEWEST_PENDING, len(self._counted.keys) // 2):
+        self._pending += keys.data
+        if len(self._pending) >= keys.itemsize * max(_FEWEST_PENDING, len(self._counted.keys) // 2):
             self.counted()
 
     def counted(self) -> Counted:
-        if self._size:
+        if self._pending:
             self._counted = self._counted.merged(self._count_pending())
         return self._counted
 
     def _count_pending(self) -> Counted:
-        keys = np.concatenate(self._pending)
-        self._pending, self._size = [], 0
+        keys, self._pending = np.frombuffer(self._pending, np.int64), bytearray()
         keys.sort()
         last = np.flatnonzero(np.append(keys[1:] != keys[:-1], True))
-        return Counted(keys[last], np.diff(last, prepend=-1))
+        keys = keys[last]
+        return Counted(keys, np.diff(last, prepend=-1))
 
 
 def checked_counts(counts: Mapping[Any, Any]) -> Integers:

@@ -24,18 +24,24 @@ class Batch(NamedTuple):
     bounds: Integers  # sentence i is ids[bounds[i] : bounds[i + 1]]
 
 
-class Vocabulary(defaultdict[Any, int]):
+class Vocabulary:
     """Numbers words from 0 as they are first looked up."""
 
     def __init__(self) -> None:
-        super().__init__(count().__next__)
+        # Not a subclass: that would slow every lookup by a third.
+        self.ids: defaultdict[Any, int] = defaultdict(count().__next__)
+
+    def words(self) -> list[Any]:
+        return list(self.ids)
 
     def ids_of(self, tokens: Sequence[Any]) -> Integers:
         if len(tokens) > 2 * _BATCH:
             return np.concatenate([self.ids_of(tokens[s]) for s in spans(len(tokens), _BATCH)])
         try:
             # The quickest way from a dict to an array. One key alone would not give a tuple.
-            ids = itemgetter(*tokens)(self) if len(tokens) > 1 else [self[x] for x in tokens]
+            ids = (
+                itemgetter(*tokens)(self.ids) if len(tokens) > 1 else [self.ids[x] for x in tokens]
+            )
         except TypeError as error:
             raise TypeError(
                 f"a token must be a string or another hashable value ({error}); pass a flat "

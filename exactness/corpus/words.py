@@ -19,7 +19,7 @@ def count_words(sentences: Sentences) -> Counter[Any]:
     """
     vocabulary = Vocabulary()
     counts = word_counts(sentences, vocabulary).counts
-    return Counter(dict(zip(vocabulary, counts.tolist())))
+    return Counter(dict(zip(vocabulary.ids, counts.tolist())))
 
 
 def word_counts(source: Sentences | Mapping[Any, int], vocabulary: Vocabulary) -> Counted:

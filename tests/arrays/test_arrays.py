@@ -49,6 +49,13 @@ def test_a_rows_answer_does_not_depend_on_its_neighbours(test):
     assert np.array_equal(test(*columns[:, ::-37]).log_pvalue, together[::-37])
 
 
+def test_tables_that_share_their_margins():
+    a, c = np.random.default_rng(0).zipf(1.5, (2, 3000)) % 5000
+    for columns in (a, 9000 - a, c, 70_000 - c), (a, c, 9000 - a, 70_000 - c):
+        expected = [exactness.fisher_exact([x[:2], x[2:]]).log_pvalue for x in zip(*columns)]
+        assert arrays.fisher_exact(*columns).log_pvalue.tolist() == list(map(promised, expected))
+
+
 @pytest.mark.parametrize("test", TESTS)
 def test_shapes(test):
     grid = test(np.array([[1], [2], [3]], np.uint8), [250, 5], 200, 255)

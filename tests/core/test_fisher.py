@@ -11,7 +11,7 @@ import scipy.stats
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from exactness import Table, TooMuchWorkError, fisher_exact
+from exactness import Table, TooMuchWorkError, arrays, fisher_exact
 from exactness.core._numerics.enumeration import problem
 
 from .. import oracle
@@ -68,6 +68,16 @@ def test_against_plain_sums_on_both_sides_of_quadrature(table):
     assume(min(map(sum, [*table, *zip(*table)])))
     for alternative, expected in oracle.summed_log_pvalues(table).items():
         assert fisher_exact(table, alternative).log_pvalue == promised(expected)
+
+
+@pytest.mark.parametrize("n11", [1, 10, 11, 24, 25])
+def test_the_corners_of_the_sparse_method(n11):
+    for rest in product((0, 4119, 4120, 2**40 - 1, 2**40), repeat=3):
+        table = square(n11, *rest)
+        for side in "greater", "two-sided":
+            precise = fisher_exact(table, side, digits=16).log_pvalue
+            assert fisher_exact(table, side).log_pvalue == promised(precise), table
+            assert arrays.fisher_exact(n11, *rest, side).log_pvalue == promised(precise), table
 
 
 @given(any_tables, alternatives, st.booleans())

@@ -13,6 +13,7 @@ from .stirling import SERIES_FROM, stirling_by_definition, stirling_series
 Number = Any  # a float, an array of floats or an mpmath number, as the arithmetic has it
 Count = Any  # a whole number held exactly: an int, or an array of floats below 2**53
 Formula = Callable[..., Any]
+State = tuple[Any, ...]  # what a loop carries from one step to the next
 
 
 class Arithmetic:
@@ -33,6 +34,7 @@ class Arithmetic:
         self.depth = 40  # a tail is followed until it has fallen by exp(-depth)
         # Closer to independence than this, a deviance computed directly would lose over 4 bits.
         self.deviance_series_below = 0.1
+        self.most_groups = 255  # the largest key that is worth a group in `by_value`
 
     def log(self, x: Number) -> Number:
         """The natural logarithm, -inf at zero."""
@@ -83,14 +85,14 @@ class Arithmetic:
         """Evaluate ``formula(ops, key, *args)`` with a small key as a plain int."""
         return formula(self, key, *args)
 
-    def repeat(self, step: Formula, results: int, *state: Any) -> Any:
-        """Run ``done, state = step(ops, *state)`` until done; return the first `results` of state.
+    def repeat(self, step: Formula, results: int, state: State) -> Any:
+        """Run ``done, state = step(ops, state)`` until done; return the first `results` of state.
 
         A step may update arrays in place. Run again after it is done, it must leave the results
         as they are, so that a row's answer does not depend on the rows beside it.
         """
         while True:
-            done, state = step(self, *state)
+            done, state = step(self, state)
             if done:
                 return state[:results]
 

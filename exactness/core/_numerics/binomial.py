@@ -7,7 +7,7 @@ comes from the same kernel, with a second column too large for the difference to
 from math import log, sqrt
 from typing import Any
 
-from .arithmetic import Arithmetic, Number
+from .arithmetic import Arithmetic, Number, State
 from .saddle_point import point_probability
 from .tail import tail_beyond
 
@@ -21,13 +21,12 @@ def log_lowest_odds(ops: Arithmetic, hits: Number, misses: Number, tail: float) 
     spread = ops.sqrt(1 / hits + 1 / (misses + 1))
     # The search is for how far the limit lies below log(hits / (misses + 1)).
     guess = spread * sqrt(-2 * log(2 * tail))
-    (drop,) = ops.repeat(_newton_step, 1, guess, False, hits, misses, log(tail))
+    (drop,) = ops.repeat(_newton_step, 1, (guess, False, hits, misses, log(tail)))
     return ops.log(hits / (misses + 1)) - drop
 
 
-def _newton_step(
-    ops: Arithmetic, drop: Number, done: Any, a: Number, c: Number, goal: float
-) -> tuple[Any, tuple[Number, ...]]:
+def _newton_step(ops: Arithmetic, state: State) -> tuple[Any, State]:
+    drop, done, a, c, goal = state
     b = _ENDLESS * a
     d = _ENDLESS * (c + 1) * ops.exp(drop)
     det = b * (c * ops.expm1(drop) + ops.exp(drop))

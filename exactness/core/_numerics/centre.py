@@ -5,7 +5,7 @@ The observed table lies above the mode. Walking down, the terms rise and then fa
 
 from typing import Any
 
-from .arithmetic import Arithmetic, Number
+from .arithmetic import Arithmetic, Number, State
 from .statistics import x2
 
 # Up to this X2, p is about 0.1 or more, so subtracting from 1 loses under four bits.
@@ -28,11 +28,11 @@ def likelier_tables(ops: Arithmetic, a: Number, b: Number, c: Number, d: Number,
     b, c = b + 1.0, c + 1.0
     term = a * d / (b * c)
     state = 0.0, 0.0, term, a - 1.0, b + 1.0, c + 1.0, d - 1.0, 1 + margin, 1 - margin
-    surely, perhaps = ops.repeat(_add_terms, 2, *state)
+    surely, perhaps = ops.repeat(_add_terms, 2, state)
     return surely * (surely == perhaps)
 
 
-def _add_terms(ops: Arithmetic, *state: Number) -> tuple[Any, tuple[Number, ...]]:
+def _add_terms(ops: Arithmetic, state: State) -> tuple[Any, State]:
     surely, perhaps, term, a, b, c, d, above, below = state
     for _ in _TERMS_PER_CHECK:
         surely += term * (term > above)

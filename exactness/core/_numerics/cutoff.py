@@ -9,7 +9,7 @@ smaller than its own rounding error, more digits or exact integers decide.
 from math import perm
 from typing import Any
 
-from .arithmetic import Arithmetic, Count, Number
+from .arithmetic import Arithmetic, Count, Number, State
 from .saddle_point import point_probability
 
 # The error of a gap, in roundings of the exponent: each deviance may lose four bits, to three
@@ -24,7 +24,7 @@ def far_cutoff(
 ) -> tuple[Count, Number, Number]:
     """The steps, their gap, and its exact sign: positive if even the last table is likelier."""
     table = a, b, c, d, scale, exponent
-    steps, gap, unsure = ops.repeat(_newton_step, 3, _guess(ops, a, b, c, d), 0.0, False, *table)
+    steps, gap, unsure = ops.repeat(_newton_step, 3, (_guess(ops, a, b, c, d), 0.0, False, *table))
     found: tuple[Count, Number, Number] = ops.choose(unsure, _settled, _as_found)(
         ops, steps, gap, *table
     )
@@ -55,9 +55,8 @@ def _gap_and_rise(
     return exponent - observed[1] + ops.log(scale / observed[0]), rise
 
 
-def _newton_step(
-    ops: Arithmetic, steps: Count, gap: Number, unsure: Any, *table: Number
-) -> tuple[Any, tuple[Number, ...]]:
+def _newton_step(ops: Arithmetic, state: State) -> tuple[Any, State]:
+    steps, table = state[0], state[3:]
     a, _, _, d, _, exponent = table
     gap, rise = _gap_and_rise(ops, steps, *table)
     error = _GAP_ERROR * ops.epsilon * (2 + abs(exponent))
@@ -87,7 +86,7 @@ def _exact_cutoff(steps: int, a: int, b: int, c: int, d: int) -> tuple[int, int]
         for bits in (total.bit_length(), 8 * total.bit_length() + 256):
             with precision(bits, total) as ops:
                 table = a, b, c, d, *point_probability(ops, *ops.convert(a, b, c, d))
-                steps, gap, unsure = ops.repeat(_newton_step, 3, steps, 0.0, False, *table)
+                steps, gap, unsure = ops.repeat(_newton_step, 3, (steps, 0.0, False, *table))
             if not unsure:
                 return steps, 1 if gap > 0 else -1
 

@@ -19,7 +19,8 @@ def log_pvalue(
     ops: Arithmetic, a: Count, b: Count, c: Count, d: Count, alternative: str, share: float = 1
 ) -> Number:
     """By the quickest method that keeps the accuracy of floats."""
-    n11 = a * ((a <= LARGEST_N11) & (d >= SMALLEST_N22) & (b + c + d <= LARGEST_CELL))
+    small = (a <= min(LARGEST_N11, ops.most_groups)) & (b <= d)
+    n11 = a * (small & (d >= SMALLEST_N22) & (b + c + d <= LARGEST_CELL))
     if alternative == "less" or share != 1:
         n11 = n11 * 0
     elif alternative == "two-sided":

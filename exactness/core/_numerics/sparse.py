@@ -10,16 +10,18 @@ from typing import Any
 from .arithmetic import Arithmetic, Number, log_complement
 from .tail import summed_tail
 
-# Each step of the walk is between 2**-57 and 2**92 for totals below 2**53: ten stay in range.
-LARGEST_N11 = 10
-LARGEST_CELL = 2**51 - 1
+# With n12 <= n22 too, the walk ends between N**-n11 and about k**n11: within 2**+-1010.
+LARGEST_N11 = 24
+LARGEST_CELL = 2**40 - 1
 # `_log_none` omits 0.03 / rest**4 of its value: 1e-16 here.
 SMALLEST_N22 = 4096 + LARGEST_N11
-# Subtracting from 1 may lose six bits. Then |log p| is over 2, so its error stays near 1e-14.
-_LARGEST_LOSS = 64.0
+# Subtracting from 1 may magnify errors by this over n11. A small n11 can afford more, as its p
+# is then small and the error counts relative to log p. It stays within about 2e-14.
+_LARGEST_LOSS = 400.0
 # P(n11) / P(0) is at most (r k / rest)**n11 / n11!. So while r k < ONE_TAILED_BELOW[n11] * rest,
 # every smaller count is more probable, and the two-sided p is the right tail.
 ONE_TAILED_BELOW = [0.0] + [factorial(n) ** (1 / n) - 1e-12 for n in range(1, LARGEST_N11 + 1)]
+_STEPS_TO = [[float(n) for n in range(2, n11 + 1)] for n11 in range(LARGEST_N11 + 1)]
 
 
 def sparse_log_greater(ops: Arithmetic, n11: int, r: Number, k: Number, rest: Number) -> Number:
@@ -30,16 +32,16 @@ def sparse_log_greater(ops: Arithmetic, n11: int, r: Number, k: Number, rest: Nu
     a, b, c, d = 1.0, r - 1.0, k - 1.0, rest + 1.0
     term = r * k / d
     between: Number = 0.0
-    while a < n11:
+    for a in _STEPS_TO[n11]:
         between = between + term
-        a += 1.0
         d += 1.0
         term *= b * c / (a * d)
         b -= 1.0
         c -= 1.0
     log_below = log_none + ops.log1p(between)
-    stable = log_below * _LARGEST_LOSS < log_none
-    return ops.choose(stable, _from_below, _from_above)(ops, log_below, log_none, term, a, b, c, d)
+    stable = log_below * (_LARGEST_LOSS / a) < log_none
+    method = ops.choose(stable, _from_below, _from_above)
+    return method(ops, log_below, log_none, term, a, b, c, d)
 
 
 def _from_below(ops: Arithmetic, log_below: Number, *_: Any) -> Number:
@@ -47,9 +49,9 @@ def _from_below(ops: Arithmetic, log_below: Number, *_: Any) -> Number:
 
 
 def _from_above(
-    ops: Arithmetic, log_below: Number, log_none: Number, term: Number, *cells: Number
+    ops: Arithmetic, _: Number, log_none: Number, term: Number, a: float, b: Any, c: Any, d: Any
 ) -> Number:
-    return log_none + ops.log(term + term * summed_tail(ops, *cells))
+    return log_none + ops.log(term + term * summed_tail(ops, a, b, c, d))
 
 
 def _log_none(log1p: Any, r: Number, k: Number, rest: Number) -> Number:

@@ -9,7 +9,7 @@ With density f, both ranges are hypergeometric functions with no cancellation:
 from math import log, nan
 from typing import Any
 
-from .arithmetic import Arithmetic, Number, log_complement, unchanged
+from .arithmetic import Arithmetic, Number, State, log_complement, unchanged
 
 # Up to here P(|T| > t) is over 0.012, so taking it as a complement keeps an error under 1e-14.
 _SERIES_BELOW = 2.5
@@ -44,13 +44,12 @@ def _log_twice_density(ops: Arithmetic, t: Number, df: Number) -> Number:
 
 def _by_series(ops: Arithmetic, t: Number, df: Number) -> Number:
     y = t * t / (df + t * t)
-    (series,) = ops.repeat(_add_series_terms, 1, 1.0, 1.0, (df + 1) / 2 * y, 1.5, y)
+    (series,) = ops.repeat(_add_series_terms, 1, (1.0, 1.0, (df + 1) / 2 * y, 1.5, y))
     return 0.0 + ops.log1p(-t * ops.exp(_log_twice_density(ops, t, df)) * series)
 
 
-def _add_series_terms(
-    ops: Arithmetic, total: Number, term: Number, top: Number, bottom: float, y: Number
-) -> tuple[Any, tuple[Number, ...]]:
+def _add_series_terms(ops: Arithmetic, state: State) -> tuple[Any, State]:
+    total, term, top, bottom, y = state
     for _ in _TERMS_PER_CHECK:
         term *= top / bottom
         total += term
@@ -62,14 +61,13 @@ def _add_series_terms(
 def _by_fraction(ops: Arithmetic, t: Number, df: Number) -> Number:
     beyond = df * ops.log(ops.maximum(t / _POWER_LAW_FROM, 1.0))
     t = ops.minimum(t, _POWER_LAW_FROM)
-    (fraction,) = ops.repeat(_add_convergents, 1, 1.0, 1.0, 1.0, 1.0, df, df / (t * t))
+    (fraction,) = ops.repeat(_add_convergents, 1, (1.0, 1.0, 1.0, 1.0, df, df / (t * t)))
     return _log_twice_density(ops, t, df) + ops.log((1 / t + t / df) * fraction) - beyond
 
 
-def _add_convergents(
-    ops: Arithmetic, total: Number, term: Number, ratio: Number, n: float, df: Number, z: Number
-) -> tuple[Any, tuple[Number, ...]]:
+def _add_convergents(ops: Arithmetic, state: State) -> tuple[Any, State]:
     """1 / (1 + k1 / (1 + k2 / ...)) as a sum of the differences between its convergents."""
+    total, term, ratio, n, df, z = state
     for _ in _TERMS_PER_CHECK:
         low = df + (2 * n - 2)
         k = ratio * z * n * ((df + (n - 1)) / (low * (low + 2)))

@@ -7,7 +7,7 @@ until they stop mattering. A tail that would take too many terms is integrated i
 
 from typing import Any
 
-from .arithmetic import Arithmetic, Number
+from .arithmetic import Arithmetic, Number, State
 from .quadrature import SHORTEST_SPAN, integrated_tail
 
 _TERMS_PER_CHECK = range(4)
@@ -31,12 +31,11 @@ def summed_tail(ops: Arithmetic, a: Number, b: Number, c: Number, d: Number, *_:
     """The same, term by term."""
     a, d = a + 1.0, d + 1.0
     term = b * c / (a * d)
-    return ops.repeat(_add_terms, 1, term + 0.0, term, a, b + 0.0, c + 0.0, d)[0]
+    return ops.repeat(_add_terms, 1, (term + 0.0, term, a, b + 0.0, c + 0.0, d))[0]
 
 
-def _add_terms(
-    ops: Arithmetic, total: Number, term: Number, a: Number, b: Number, c: Number, d: Number
-) -> tuple[Any, tuple[Number, ...]]:
+def _add_terms(ops: Arithmetic, state: State) -> tuple[Any, State]:
+    total, term, a, b, c, d = state
     for _ in _TERMS_PER_CHECK:
         a += 1.0
         b -= 1.0
