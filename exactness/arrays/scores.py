@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import SupportsFloat
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -39,7 +38,7 @@ def _table_by_table(function: Callable[[Table], float]) -> Formula:
     @lru_cache(maxsize=BLOCK // 2)
     def of_cells(a: int, b: int, c: int, d: int) -> float:
         value = function(Table._of_checked(((a, b), (c, d))))
-        if not isinstance(value, SupportsFloat):
+        if not hasattr(value, "__float__"):
             raise TypeError(f"the measure {name_of(function)} returned {value!r}, not a number")
         return float(value)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Set
 from math import inf, isfinite
-from typing import Any, Literal, SupportsFloat, get_args
+from typing import Any, Literal, get_args
 
 LARGEST_TOTAL = 10**100
 
@@ -137,7 +137,7 @@ def whole_number(value: Any, name: str, least: int, most: int | None = None) -> 
 
 
 def finite_number(value: Any, name: str) -> float:
-    if not isinstance(value, SupportsFloat):
+    if not hasattr(value, "__float__"):
         raise TypeError(f"{name} must be a number, not {value!r}")
     if not isfinite(value):
         raise ValueError(f"{name} must be finite, not {value!r}")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Hashable, ItemsView, Iterable, Iterator, Mapping, ValuesView
 from functools import cached_property
 from itertools import chain
@@ -61,14 +60,17 @@ class PairCounts(Mapping[Pair, int]):
     _counted: Counted
 
     def __init__(self, pairs: Mapping[Any, int] | Iterable[Iterable[Hashable]] = ()) -> None:
+        self.window = 1
         if not isinstance(pairs, Mapping):
-            pairs = Counter(map(_pair, pairs))
+            as_sentences = count_pairs(map(_pair, pairs))
+            self._words, self._counted = as_sentences._words, as_sentences._counted
+            return
         vocabulary = Vocabulary()
         ids = vocabulary.ids_of(list(chain.from_iterable(map(_pair, pairs))))
         counts = checked_counts(pairs)
         seen = counts > 0
-        counted = in_order(packed(ids[::2], ids[1::2])[seen], counts[seen])
-        self._words, self._counted, self.window = vocabulary.words(), counted, 1
+        self._words = vocabulary.words()
+        self._counted = in_order(packed(ids[::2], ids[1::2])[seen], counts[seen])
 
     @classmethod
     def _of(cls, words: list[Any], counted: Counted, window: int) -> PairCounts:
@@ -182,7 +184,7 @@ class _Items(ItemsView[Pair, int]):
 
 
 def _pair(value: Any) -> Pair:
-    pair = tuple(value) if isinstance(value, tuple | list | np.ndarray) else ()
+    pair = tuple(value) if isinstance(value, (tuple, list, np.ndarray)) else ()
     if len(pair) != 2:
         raise TypeError(f"a pair is two words, such as ('drink', 'tea'), not {value!r:.60}")
     return pair

@@ -1,8 +1,11 @@
 import json
+from collections import Counter
+from itertools import islice
 
 import pytest
 
-from exactness import exact_conditional_test, fisher_exact
+from exactness import Table, exact_conditional_test, fisher_exact
+from exactness.core._numerics.sampling import random_tables
 
 from .. import oracle
 from ..support import DATA
@@ -47,6 +50,19 @@ def test_against_the_table_that_has_no_reference_value():
     rows = json.loads((DATA / "tables-rxc.json").read_text())
     (table,) = (row["table"] for row in rows if row["pvalue"] is None)
     assert agrees(exact_conditional_test(table), fisher_exact(table).pvalue)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [[[3, 4], [5, 6]], [[1, 1], [90, 900]], [[60, 2], [70, 1]], [[20, 20], [10**9, 3 * 10**9]]],
+)
+def test_draws_follow_the_hypergeometric_distribution(table):
+    tables = random_tables(Table(table).row_totals, Table(table).column_totals, seed=0)
+    drawn, ways = Counter(cells[0] for cells in islice(tables, 20_000)), oracle.weights(table)
+    assert set(drawn) <= set(ways)
+    for n11, weight in ways.items():
+        expected = 20_000 * weight / sum(ways.values())
+        assert abs(drawn[n11] - expected) <= 4 * expected**0.5 + 1
 
 
 def test_seed_and_estimate():

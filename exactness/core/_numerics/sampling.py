@@ -1,7 +1,7 @@
 """Random tables with given margins, in a time that does not depend on the counts.
 
-Each cell is a hypergeometric draw given the cells before it. A short range is drawn from its
-cumulative probabilities. A long one is drawn by Stadlober's ratio of uniforms, which accepts
+Each cell is a hypergeometric draw given the cells before it. Small urns recur, so they are drawn
+from their listed probabilities. Others are drawn by Stadlober's ratio of uniforms, which accepts
 within a few tries for any parameters.
 """
 
@@ -9,15 +9,16 @@ from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
-from math import e, floor, lgamma, log, sqrt
+from math import comb, e, floor, lgamma, log, sqrt
 from random import Random
 
 from .general import log_probability
 
-# Listing this many probabilities costs about as much as a few draws by rejection.
-_LISTED_BELOW = 32
-# Up to here a difference of log-gammas is off by under 1e-8, far below any sampling error.
-_LGAMMA_BELOW = 10**6
+# Larger urns are too many for their lists to be kept.
+_LISTED_BELOW = 128
+# Up to here a difference of log-gammas is off by under 1e-6, far below any sampling error.
+_LGAMMA_BELOW = 10**8
+_WIDTH_PER_SIGMA, _LEAST_WIDTH = sqrt(8 / e), 3 - sqrt(12 / e)
 
 
 def random_tables(
@@ -25,13 +26,7 @@ def random_tables(
 ) -> Iterator[list[int]]:
     """An endless supply of tables, each as its cells row by row."""
     uniform = Random(seed).random
-
-    @lru_cache(maxsize=1 << 15)
-    def sampler(marked: int, others: int, draws: int) -> Callable[[], int]:
-        low, high = max(0, draws - others), min(marked, draws)
-        method = _by_listing if high - low < _LISTED_BELOW else _by_rejection
-        return method(uniform, marked, others, draws, low, high)
-
+    listed = lru_cache(maxsize=1 << 16)(_cumulative)
     total = sum(row_totals)
     while True:
         cells: list[int] = []
@@ -41,7 +36,12 @@ def random_tables(
             remaining = []
             for marked in columns:
                 others -= marked
-                n = sampler(marked, others, draws)() if others else draws
+                if not (others and marked and draws):
+                    n = min(marked, draws)
+                elif marked + others < _LISTED_BELOW:
+                    n = bisect(listed(marked, others, draws), uniform())
+                else:
+                    n = _by_rejection(uniform, marked, others, draws)
                 draws -= n
                 cells.append(n)
                 remaining.append(marked - n)
@@ -50,42 +50,36 @@ def random_tables(
         yield cells
 
 
-def _by_listing(
-    uniform: Callable[[], float], marked: int, others: int, draws: int, low: int, high: int
-) -> Callable[[], int]:
-    weights = [1.0]
-    for n in range(low, high):
-        ratio = (marked - n) * (draws - n) / ((n + 1) * (others - draws + n + 1))
-        weights.append(weights[-1] * ratio)
-        if weights[-1] > 1e100:  # the next ratio may be 1e200
-            weights = [weight / weights[-1] for weight in weights]
-    *bounds, total = accumulate(weights)
-    return lambda: low + bisect(bounds, uniform() * total)
+def _cumulative(marked: int, others: int, draws: int) -> list[float]:
+    """P(X <= n), for each n from 0 short of the last."""
+    ways = (comb(marked, n) * comb(others, draws - n) for n in range(min(marked, draws)))
+    total = comb(marked + others, draws)
+    return [x / total for x in accumulate(ways)]
 
 
-def _by_rejection(
-    uniform: Callable[[], float], marked: int, others: int, draws: int, low: int, high: int
-) -> Callable[[], int]:
+def _by_rejection(uniform: Callable[[], float], marked: int, others: int, draws: int) -> int:
     total = marked + others
-    mode = (marked + 1) * (draws + 1) // (total + 2)
-    # Offsets from the mode, since a huge count does not fit a float.
-    centre = (marked * draws - mode * total) / total + 0.5
-    variance = marked * others * draws * (total - draws) / (total * total * (total - 1))
-    width = sqrt(8 / e * (variance + 0.5)) + 3 - sqrt(12 / e)
+    a = (marked + 1) * (draws + 1) // (total + 2)
+    b, c, d = marked - a, draws - a, others - draws + a
+    # The draw is an offset t from the mode a, since a huge count does not fit a float.
+    centre = (b * c - a * d) / total + 0.5
+    variance = marked / total * others / total * draws * (total - draws) / (total - 1)
+    width = _WIDTH_PER_SIGMA * sqrt(variance + 0.5) + _LEAST_WIDTH
+    log_weight = _by_lgamma if total < _LGAMMA_BELOW else _by_saddle_point
+    while True:
+        u = 1 - uniform()
+        t = floor(centre + width * (uniform() - 0.5) / u)
+        if not t:
+            return a
+        if -a <= t <= b and -d <= t <= c:
+            fall = log_weight(a + t, b - t, c - t, d + t) - log_weight(a, b, c, d)
+            if 2 * log(u) <= fall:
+                return a + t
 
-    def log_weight(n: int) -> float:
-        a, b, c, d = n, marked - n, draws - n, others - draws + n
-        if total < _LGAMMA_BELOW:
-            return -(lgamma(a + 1) + lgamma(b + 1) + lgamma(c + 1) + lgamma(d + 1))
-        return log_probability(((a, b), (c, d)))
 
-    peak = log_weight(mode)
+def _by_lgamma(a: int, b: int, c: int, d: int) -> float:
+    return -(lgamma(a + 1) + lgamma(b + 1) + lgamma(c + 1) + lgamma(d + 1))
 
-    def draw() -> int:
-        while True:
-            u = 1 - uniform()
-            n = mode + floor(centre + width * (uniform() - 0.5) / u)
-            if low <= n <= high and 2 * log(u) <= log_weight(n) - peak:
-                return n
 
-    return draw
+def _by_saddle_point(a: int, b: int, c: int, d: int) -> float:
+    return log_probability(((a, b), (c, d)))
