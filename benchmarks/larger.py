@@ -62,9 +62,13 @@ def run():
         print(f"{'exact, ' + name(table):<42}{duration(ours):>9}  {peers}", flush=True)
     for table in TABLES[4]["table"], TABLES[6]["table"], np.multiply(TABLES[6]["table"], 10**4):
         work = f"9,999 samples, {name(table)}"
-        peer = "SciPy", partial(scipy_monte_carlo, table), None
-        compare(work, partial(exact_conditional_test, table), peer)
-        print(f"{'':<53}{'R':<22}{in_r(table, ', simulate.p.value=TRUE, B=9999'):>9}")
+        (ours,) = best_times(partial(exact_conditional_test, table))
+        try:
+            theirs = duration(*best_times(partial(scipy_monte_carlo, table)))
+        except ValueError:
+            theirs = "fails"
+        peers = f"R {in_r(table, ', simulate.p.value=TRUE, B=9999'):<12}SciPy {theirs}"
+        print(f"{work:<42}{duration(ours):>9}  {peers}", flush=True)
     for table in [[8, 2], [1, 5]], dense_table(30_000):
         peer = "SciPy", partial(scipy_odds_ratio, table), 10
         compare(f"odds ratio and limits, {name(table)}", partial(odds_ratio, table), peer)

@@ -57,9 +57,13 @@ def run():
     sizes = [f"{x / 1e6:.0f} MB" for x in (peak, theirs)]
     show("peak while counting 20M tokens", sizes[0], "NLTK", sizes[1], theirs / peak, 4)
 
+    peak = traced(partial(collocations, iter(sentences), top=100))[2]
+    print(f"{'peak with the top 100 too':<42}{peak / 1e6:>6.0f} MB")
+
     columns = collocations(tenth).columns()
     rows = np.random.default_rng(0).integers(len(columns["count"]), size=10**7)
     cells = np.array([columns[name][rows] for name in ("count", "n12", "n21", "n22")])
     tenfold("10M tables against 1M", lambda x: arrays.fisher_exact(*x), cells[:, : 10**6], cells)
-    _, at_rest, peak = traced(partial(arrays.fisher_exact, *cells))
+    # The tests allocate their last output after the work is done, which would hide it.
+    _, at_rest, peak = traced(partial(arrays.score, "fisher", *cells))
     limit("working memory for 10M tables", (peak - at_rest) / 1e6, "MB", 100)

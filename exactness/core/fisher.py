@@ -27,8 +27,8 @@ from .checks import (
 )
 from .result import Result, result_of
 
-# The dearest 2x2 table takes under a second at this many.
-MOST_DIGITS = 200
+# The dearest 2x2 table takes under half a second at this many, and the cost grows as their cube.
+MOST_DIGITS = 100
 
 
 @overload
@@ -59,7 +59,7 @@ def fisher_exact(
     midp
         Count the observed table half, and in the two-sided test every table tied with it.
     digits
-        Return mpmath numbers correct to this many digits, up to 200.
+        Return mpmath numbers correct to this many digits, up to 100.
 
     Returns
     -------

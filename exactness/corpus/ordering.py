@@ -1,6 +1,6 @@
 """From tables to a ranking: filter, score, correct, and put in order."""
 
-from math import log10
+from math import ceil, log10
 from typing import Any
 
 import numpy as np
@@ -44,7 +44,8 @@ def _contenders(tables: Tables, top: int) -> Tables:
     commonest = tables[np.flatnonzero(tables.counts >= _nth_largest(tables.counts, sample))]
     floor = _nth_largest(commonest.score(measures.fisher), top)
     # An overused keyword's two-sided p is larger still. The 1 leaves room for rounding.
-    return tables[np.flatnonzero(tables.counts * log10(tables.total) + 1 >= floor)]
+    fewest = ceil((floor - 1) / log10(tables.total))
+    return tables[np.flatnonzero(tables.counts >= fewest)] if fewest > 1 else tables
 
 
 def _significant(
@@ -62,17 +63,16 @@ def _significant(
 
 def best_first(tables: Tables, scores: Floats, top: int | None) -> Integers:
     """The rows by falling score, NaN last. Ties go by falling count, then by their words."""
-    rows = np.arange(len(scores))
-    if top is not None and top < len(rows):
-        rows = np.flatnonzero(~(scores < _nth_largest(scores, max(top, 1))))
-        tables, scores = tables[rows], scores[rows]
-    order = _alphabetical(tables).argsort()
-    order = order[np.lexsort((-tables.counts[order], -scores[order]))]
-    return rows[order[:top]]
+    floor = -np.inf if top is None or top >= len(scores) else _nth_largest(scores, max(top, 1))
+    rows = np.flatnonzero(~(scores < floor))
+    rows = rows[_alphabetical(tables[rows]).argsort()]
+    return rows[np.lexsort((-tables.counts[rows], -scores[rows]))[:top]]
 
 
 def _nth_largest(values: Any, n: int) -> Any:
-    return -np.partition(-values, n - 1)[n - 1]
+    falling = -values  # so that NaN still sorts last
+    falling.partition(n - 1)
+    return -falling[n - 1]
 
 
 def _alphabetical(tables: Tables) -> Integers:

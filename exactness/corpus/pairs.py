@@ -12,7 +12,7 @@ import numpy as np
 from ..arrays.arithmetic import Integers
 from ..core.checks import whole_number
 from ..core.table import Table
-from .tally import Counted, Tally, check_total, checked_counts, in_order
+from .tally import Counted, Tally, check_total, checked_counts, in_order, merged
 from .vocabulary import Batch, Sentences, Vocabulary
 
 Pair = tuple[Any, Any]
@@ -20,11 +20,13 @@ _PICKLE_FORMAT = 1
 
 
 def packed(first: Any, second: Any) -> Any:
-    return first << 32 | second
+    return np.left_shift(first, 32, dtype=np.int64) | second
 
 
-def unpacked(keys: Integers) -> tuple[Integers, Integers]:
-    return keys >> 32, keys & 0xFFFFFFFF
+def unpacked(keys: Integers) -> tuple[Any, Any]:
+    """The two halves of each key, as views."""
+    halves = keys.astype("<i8", copy=False).view("<i4")
+    return halves[1::2], halves[::2]
 
 
 def keys_by_distance(batch: Batch, window: int) -> Iterator[Integers]:
@@ -98,8 +100,10 @@ class PairCounts(Mapping[Pair, int]):
     @cached_property
     def _margins(self) -> list[Integers]:
         keys, counts = self._counted
-        size = len(self._words)
-        return [np.bincount(ids, counts, size).astype(np.int64) for ids in unpacked(keys)]
+        margins = np.zeros((2, len(self._words)), np.int64)
+        for margin, ids in zip(margins, unpacked(keys)):
+            np.add.at(margin, ids, counts)
+        return list(margins)
 
     def __getitem__(self, pair: Pair) -> int:
         first, second = map(self._ids.get, _pair(pair))
@@ -115,7 +119,7 @@ class PairCounts(Mapping[Pair, int]):
 
     def __iter__(self) -> Iterator[Pair]:
         word = self._words.__getitem__
-        return zip(*(map(word, ids.data) for ids in unpacked(self._counted.keys)))
+        return zip(*(map(word, ids.astype(np.intp).data) for ids in unpacked(self._counted.keys)))
 
     def __len__(self) -> int:
         return len(self._counted.keys)
@@ -142,7 +146,9 @@ class PairCounts(Mapping[Pair, int]):
             raise ValueError(f"cannot add counts of window {self.window} and {other.window}")
         check_total(self.total + other.total)
         vocabulary, counted = self._beside(other)
-        return self._of(vocabulary.words(), self._counted.merged(counted), (self or other).window)
+        return self._of(
+            vocabulary.words(), merged([self._counted, counted]), (self or other).window
+        )
 
     def __radd__(self, zero: int) -> PairCounts:
         return self if zero == 0 else NotImplemented

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from .. import arrays, measures
-from ..arrays.arithmetic import Floats, Integers
+from ..arrays.arithmetic import Floats, Integers, spans
+from ..arrays.evaluation import BLOCK
 from ..core.measure import Measure, function_of
 from .pairs import PairCounts, unpacked
 
@@ -76,6 +77,13 @@ class Tables:
         return self.counts
 
     def score(self, measure: Measure) -> Floats:
+        """A block at a time, so that the cells of all the tables are never held at once."""
+        scores = np.empty(len(self))
+        for span in spans(len(self), BLOCK):
+            scores[span] = self[span]._score(measure)
+        return scores
+
+    def _score(self, measure: Measure) -> Floats:
         return arrays.score(measure, *self.cells())
 
     def log_pvalues(self, measure: Measure, scores: Floats) -> Floats:
@@ -92,9 +100,9 @@ class KeywordTables(Tables):
     def frequencies(self) -> Integers:
         return self.margins()[1]
 
-    def score(self, measure: Measure) -> Floats:
+    def _score(self, measure: Measure) -> Floats:
         if function_of(measure) is not measures.fisher:
-            return super().score(measure)
+            return super()._score(measure)
         cells = self.cells()
         sizes = arrays.fisher_exact(*cells).log_pvalue / log(10)
         return np.copysign(sizes, arrays.score(measures.delta_p, *cells)) + 0.0

@@ -8,9 +8,10 @@ import numpy as np
 from ..arrays.arithmetic import Integers
 from ..core.checks import count_of
 
-# Floats add counts exactly up to here.
+# Floats hold every margin exactly up to here.
 LARGEST_CORPUS = 10**15
 _FEWEST_PENDING = 1 << 20
+_MOVED_AT_A_TIME = 1 << 15
 
 
 class Counted(NamedTuple):
@@ -36,23 +37,28 @@ class Counted(NamedTuple):
         counts[self.keys] = self.counts
         return counts
 
-    def merged(self, other: "Counted") -> "Counted":
-        if not len(self.keys):
-            return other
+    def absorb(self, other: "Counted") -> None:
+        """Add the other's counts in place. There must be no views of these arrays."""
         at, known = self.find(other.keys)
+        self.counts[at[known]] += other.counts[known]
         new = np.flatnonzero(~known)
-        # Each of the other's keys moves up by the number of new ones before it.
-        at[1:] += np.cumsum(~known[:-1])
-        old = np.ones(len(self.keys) + len(new), bool)
-        old[at[new]] = False
-        keys, counts = np.empty(len(old), np.int64), np.zeros(len(old), np.int64)
-        keys[old], counts[old] = self
-        keys[at] = other.keys
-        counts[at] += other.counts
-        return Counted(keys, counts)
+        at = at[new]
+        for mine, theirs in zip(self, other):
+            _insert(mine, at, theirs[new])
 
 
-NOTHING = Counted(np.empty(0, np.int64), np.empty(0, np.int64))
+def _insert(array: Integers, at: Integers, values: Integers) -> None:
+    """`numpy.insert` at ascending places, without a second copy of the array."""
+    size = len(array)
+    array.resize(size + len(values), refcheck=False)
+    for start in reversed(range(0, size + 1, _MOVED_AT_A_TIME)):
+        stop = min(start + _MOVED_AT_A_TIME, size)
+        i, j = at.searchsorted([start, start + _MOVED_AT_A_TIME])
+        array[start + i : stop + j] = np.insert(array[start:stop], at[i:j] - start, values[i:j])
+
+
+def nothing() -> Counted:
+    return Counted(np.empty(0, np.int64), np.empty(0, np.int64))
 
 
 def in_order(keys: Integers, counts: Integers) -> Counted:
@@ -62,27 +68,27 @@ def in_order(keys: Integers, counts: Integers) -> Counted:
 
 
 def merged(parts: list[Counted]) -> Counted:
-    """By halves, so that no key is moved more than log2(len(parts)) times."""
-    if len(parts) < 2:
-        return parts[0] if parts else NOTHING
-    return merged(parts[::2]).merged(merged(parts[1::2]))
+    total = nothing()
+    for part in parts:
+        total.absorb(part)
+    return total
 
 
 class Tally:
     """Takes keys in batches. It merges them in ever larger lots, so the time stays linear."""
 
     def __init__(self) -> None:
-        self._counted = NOTHING
+        self._counted = nothing()
         self._pending = bytearray()  # it grows in place, where joining arrays would copy
 
     def add(self, keys: Integers) -> None:
         self._pending += keys.data
-        if len(self._pending) >= keys.itemsize * max(_FEWEST_PENDING, len(self._counted.keys) // 2):
+        if len(self._pending) >= keys.itemsize * max(_FEWEST_PENDING, len(self._counted.keys) // 3):
             self.counted()
 
     def counted(self) -> Counted:
         if self._pending:
-            self._counted = self._counted.merged(self._count_pending())
+            self._counted.absorb(self._count_pending())
         return self._counted
 
     def _count_pending(self) -> Counted:

@@ -128,7 +128,7 @@ def test_every_table_with_the_papers_margins(table):
         assert tails - other.probability() == pytest.approx(1, abs=1e-14)
 
 
-@given(short_tables, alternatives, st.booleans(), st.sampled_from([1, 30, 200]))
+@given(short_tables, alternatives, st.booleans(), st.sampled_from([1, 30, 100]))
 def test_digits(table, alternative, midp, digits):
     p = oracle.pvalue(table, alternative, midp)
     result = fisher_exact(table, alternative, midp=midp, digits=digits)
@@ -181,8 +181,8 @@ def test_result_pickles_and_shows_its_true_size():
     ("options", "message"),
     [
         ({"alternative": "right"}, "'two-sided', 'less', 'greater'"),
-        ({"digits": 201}, "from 1 to 200"),
-        ({"digits": 0}, "from 1 to 200"),
+        ({"digits": 101}, "from 1 to 100"),
+        ({"digits": 0}, "from 1 to 100"),
     ],
 )
 def test_bad_options(options, message):
