@@ -1,10 +1,12 @@
 """Start-up, and how time and memory grow. The text is random, with Zipf's frequencies."""
 
+import os
 import subprocess
 import sys
 import tracemalloc
 from functools import partial
 from itertools import islice
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from nltk.collocations import BigramCollocationFinder
@@ -43,10 +45,17 @@ def tenfold(work, job, small, large):
     limit(work, long / short, f"times as long ({duration(long)})", 13)
 
 
-def run():
+def import_time():
+    """With bytecode cached, as it is after an install."""
     code = "from time import perf_counter as now; t = now(); import exactness; print(now() - t)"
-    times = [float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(7)]
-    limit("import exactness", min(times) * 1000, "ms", 30)
+    with TemporaryDirectory() as cache:
+        cached = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": cache}
+        command = [sys.executable, "-c", code]
+        return min(float(subprocess.check_output(command, env=cached)) for _ in range(7))
+
+
+def run():
+    limit("import exactness", import_time() * 1000, "ms", 30)
 
     sentences = list(zipf_sentences(20_000_000))
     tenth = sentences[: len(sentences) // 10]

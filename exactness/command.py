@@ -14,6 +14,7 @@ from . import Table, __version__, measures
 from .core.checks import CORRECTIONS
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports the two signals
+_TABLE_FORM = "give four counts, or rows with / between them: 1 0 10 / 2 1 1"
 
 
 class _Parser(ArgumentParser):
@@ -113,7 +114,7 @@ def _report(counts: list[str], **labels: Any) -> Any:
     rows = [list(map(_count, row.split())) for row in " ".join(counts).split("/") if row.strip()]
     if len(rows) == 1:
         if len(rows[0]) != 4:
-            raise ValueError("give four counts, or rows with / between them: 1 0 10 / 2 1 1")
+            raise ValueError(_TABLE_FORM)
         rows = [rows[0][:2], rows[0][2:]]
     return Table(rows).report(**labels)
 
@@ -125,7 +126,7 @@ def _count(text: str) -> Decimal:
         count.compare_signal(0)  # refuses NaN
         return count
     except InvalidOperation:
-        raise ValueError(f"{text!r} is not a count") from None
+        raise ValueError(f"{text!r} is not a count; {_TABLE_FORM}") from None
 
 
 def _ranking(command: str, paths: list[str], encoding: str, keep_case: bool, **options: Any) -> Any:

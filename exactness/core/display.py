@@ -17,7 +17,8 @@ def format_pvalue(log_pvalue: float, digits: int = 2) -> str:
     '5.9e-585'
     """
     if log_pvalue >= LOG_SMALLEST_FLOAT or not isfinite(log_pvalue):
-        return f"{exp(log_pvalue):.{digits}g}"
+        p = exp(log_pvalue)
+        return f"{p:.{digits - 1}e}" if 0 < p < 1e-4 else f"{p:.{digits}g}"
     power = log_pvalue / log(10)
     if power < -_LARGEST_POWER:
         return f"1e{round(power)}"

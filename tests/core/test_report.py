@@ -63,7 +63,13 @@ def test_labels_stay_text():
 
 @pytest.mark.parametrize(
     ("log_p", "shown"),
-    [(0.0, "1"), (-3.0, "0.05"), (-2302.586, "1.0e-1000"), (-740.0, "4.2e-322")],
+    [
+        (0.0, "1"),
+        (-3.0, "0.05"),
+        (-23.03, "1.0e-10"),
+        (-2302.586, "1.0e-1000"),
+        (-740.0, "4.2e-322"),
+    ],
 )
 def test_format_pvalue(log_p, shown):
     assert format_pvalue(log_p) == shown
