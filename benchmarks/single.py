@@ -9,7 +9,7 @@ from fast_fisher import fast_fisher_python
 
 from exactness import fisher_exact
 
-from .timing import compare
+from .timing import best_times, compare, duration, show
 
 
 def over(tables, function, *options):
@@ -46,7 +46,9 @@ def dense_table(total):
 
 def dense():
     for power, target in (2, None), (6, None), (10, 5), (15, 1000):
-        tables = [dense_table(10**power)] * (1 if power == 15 else 20)
-        ours = over(tables, fisher_exact)
-        peer = "exact-tests", over(tables, exact_tests.fisher_exact), target
-        compare(f"one dense table, two-sided, N = 1e{power}", ours, peer, each=len(tables))
+        table = dense_table(10**power)
+        # A lone short call would be timed with cold caches.
+        jobs = over([table] * 100, fisher_exact), over([table] * 10, exact_tests.fisher_exact)
+        ours, theirs = np.divide(best_times(*jobs), (100, 10))
+        work = f"one dense table, two-sided, N = 1e{power}"
+        show(work, duration(ours), "exact-tests", duration(theirs), theirs / ours, target)

@@ -24,7 +24,7 @@ from typing import Any
 from .core._numerics import statistics
 from .core._numerics.arithmetic import Arithmetic, Count, Number
 from .core._numerics.binomial import log_lowest_odds
-from .core._numerics.fisher import log_pvalue
+from .core._numerics.fisher import quickest_log_pvalue
 from .core.checks import finite_number, whole_number
 from .core.measure import BY_NAME, measure
 
@@ -55,7 +55,7 @@ def fisher(ops: Arithmetic, a: Count, b: Count, c: Count, d: Count) -> Number:
 
     Never negative, always finite, and 0 if n11 = 0.
     """
-    return 0.0 - log_pvalue(ops, a, b, c, d, "greater") / log(10)
+    return 0.0 - quickest_log_pvalue(ops, a, b, c, d, "greater") / log(10)
 
 
 @measure

@@ -33,7 +33,6 @@ class Arrays(Arithmetic):
         super().__init__()
         self.exp, self.expm1, self.log1p, self.sqrt = np.exp, np.expm1, np.log1p, np.sqrt
         self.ceil, self.copysign, self.number = np.ceil, np.copysign, np.asarray
-        self.most_groups = 10  # each costs some hundred NumPy calls
 
     def log(self, x: Number) -> Number:
         return np.log(x)
@@ -96,6 +95,21 @@ class Arrays(Arithmetic):
 
         return both
 
+    def choose_harmless(self, condition: Any, if_true: Formula, if_false: Formula) -> Formula:
+        """Running the commoner formula on all rows is cheaper than picking out its own."""
+        chosen = np.count_nonzero(condition)
+        if chosen in (0, len(condition)):
+            return if_true if chosen else if_false
+        if 2 * chosen > len(condition):
+            condition, if_true, if_false = ~condition, if_false, if_true
+
+        def patched(ops: Arithmetic, *args: Any) -> Number:
+            values, rows = if_false(ops, *args), condition.nonzero()[0]
+            values[rows] = if_true(ops, *_rows(args, rows))
+            return values
+
+        return patched
+
     def by_value(self, key: Count, formula: Formula, *args: Any) -> Number:
         """The arguments may be long: each group is evaluated a chunk at a time."""
         key = key.astype(np.uint8)
@@ -136,7 +150,9 @@ class Arrays(Arithmetic):
         if (x.max() + 1) * width >= 2.0**53:
             return formula(self, x, y, *constants)
         pairs, inverse = np.unique(x * width + y, return_inverse=True)
-        return formula(self, *np.divmod(pairs, width), *constants)[inverse]
+        return np.broadcast_to(formula(self, *np.divmod(pairs, width), *constants), len(pairs))[
+            inverse
+        ]
 
 
 ARRAYS = Arrays()

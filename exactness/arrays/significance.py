@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..core._numerics import statistics
 from ..core._numerics.arithmetic import Arithmetic, Count, Formula, Number
-from ..core._numerics.fisher import log_pvalue
+from ..core._numerics.fisher import quickest_log_pvalue
 from ..core.checks import ALTERNATIVES, Alternative, check_option
 from ..core.display import format_pvalue
 from ..core.result import Result
@@ -41,7 +41,7 @@ def fisher_exact(
     """
     check_option("alternative", alternative, ALTERNATIVES)
 
-    log_p = partial(log_pvalue, alternative=alternative, share=0.5 if midp else 1)
+    log_p = partial(quickest_log_pvalue, alternative=alternative, share=0.5 if midp else 1)
 
     def formula(ops: Arithmetic, *cells: Count) -> tuple[Number, ...]:
         log_pvalues = _without_repeats(log_p, *cells) if ops is ARRAYS else log_p(ops, *cells)

@@ -7,7 +7,7 @@ from typing import Any, overload
 
 from ._numerics import general
 from ._numerics.arithmetic import FLOATS
-from ._numerics.fisher import general_log_pvalue
+from ._numerics.fisher import general_log_pvalue, quickest_log_pvalue
 from ._numerics.sparse import (
     LARGEST_CELL,
     LARGEST_N11,
@@ -92,7 +92,7 @@ def fisher_exact(
             (a, b), (c, d) = counts
             if a | b | c | d > LARGEST_CELL:
                 return _two_by_two(a, b, c, d, alternative, midp, digits)
-    if 0 < a <= LARGEST_N11 and SMALLEST_N22 <= d >= b and not midp and digits is None:
+    if 0 < a <= LARGEST_N11 and d >= SMALLEST_N22 and b + c <= d and not midp and digits is None:
         r, k, rest = float(a + b), float(a + c), float(d - a)
         if alternative == "greater" or (
             alternative == "two-sided" and r * k < ONE_TAILED_BELOW[a] * rest
@@ -110,7 +110,9 @@ def _two_by_two(
     check_option("alternative", alternative, ALTERNATIVES)
     share = 0.5 if midp else 1
     if digits is None:
-        log_pvalue = general_log_pvalue(FLOATS, a, b, c, d, alternative, share)
+        # The sparse method has been tried already, except for the left tail.
+        method = quickest_log_pvalue if alternative == "less" else general_log_pvalue
+        log_pvalue = method(FLOATS, a, b, c, d, alternative, share)
         return result_of(sample_odds_ratio(FLOATS, a, b, c, d), log_pvalue)
 
     from ._numerics.precise import exported, precision

@@ -54,6 +54,7 @@ def test_tables_that_share_their_margins():
     for columns in (a, 9000 - a, c, 70_000 - c), (a, c, 9000 - a, 70_000 - c):
         expected = [exactness.fisher_exact([x[:2], x[2:]]).log_pvalue for x in zip(*columns)]
         assert arrays.fisher_exact(*columns).log_pvalue.tolist() == list(map(promised, expected))
+    assert arrays.fisher_exact([0, 0], 0, [1, 2], [2, 1], midp=True).pvalue.tolist() == [1, 1]
 
 
 @pytest.mark.parametrize("test", TESTS)

@@ -70,11 +70,11 @@ def test_against_plain_sums_on_both_sides_of_quadrature(table):
         assert fisher_exact(table, alternative).log_pvalue == promised(expected)
 
 
-@pytest.mark.parametrize("n11", [1, 10, 11, 24, 25])
+@pytest.mark.parametrize("n11", [0, 1, 9, 10, 11, 23, 24, 25])
 def test_the_corners_of_the_sparse_method(n11):
-    for rest in product((0, 4119, 4120, 2**40 - 1, 2**40), repeat=3):
+    for rest in product((0, 1500, 4119, 4120, 2**40 - 1, 2**40), repeat=3):
         table = square(n11, *rest)
-        for side in "greater", "two-sided":
+        for side in ALTERNATIVES:
             precise = fisher_exact(table, side, digits=16).log_pvalue
             assert fisher_exact(table, side).log_pvalue == promised(precise), table
             assert arrays.fisher_exact(n11, *rest, side).log_pvalue == promised(precise), table

@@ -34,7 +34,6 @@ class Arithmetic:
         self.depth = 40  # a tail is followed until it has fallen by exp(-depth)
         # Closer to independence than this, a deviance computed directly would lose over 4 bits.
         self.deviance_series_below = 0.1
-        self.most_groups = 255  # the largest key that is worth a group in `by_value`
 
     def log(self, x: Number) -> Number:
         """The natural logarithm, -inf at zero."""
@@ -80,6 +79,9 @@ class Arithmetic:
     def choose(self, condition: Any, if_true: Formula, if_false: Formula) -> Formula:
         """One of two formulas, to be called as ``formula(ops, ...)``. The other is not run."""
         return if_true if condition else if_false
+
+    #: The same for formulas with no loop. These may also be run where their result is not wanted.
+    choose_harmless = choose
 
     def by_value(self, key: Count, formula: Formula, *args: Any) -> Number:
         """Evaluate ``formula(ops, key, *args)`` with a small key as a plain int."""

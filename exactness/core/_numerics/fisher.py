@@ -10,30 +10,44 @@ from .arithmetic import Arithmetic, Count, Formula, Number, log_complement, unch
 from .centre import is_central, likelier_tables
 from .cutoff import far_cutoff
 from .saddle_point import point_probability
-from .sparse import LARGEST_CELL, LARGEST_N11, ONE_TAILED_BELOW, SMALLEST_N22, sparse_log_greater
+from .sparse import (
+    LARGEST_CELL,
+    NO_UNDERFLOW_BELOW,
+    ONE_TAILED_BELOW,
+    SMALLEST_N22,
+    sparse_log_greater,
+)
 from .statistics import has_evidence, zero
 from .tail import tail_beyond
 
+# Arrays pay for each n11 as a group of its own, and beyond this one a left tail loses more bits.
+_LARGEST_GROUP = 10
 
-def log_pvalue(
+
+def quickest_log_pvalue(
     ops: Arithmetic, a: Count, b: Count, c: Count, d: Count, alternative: str, share: float = 1
 ) -> Number:
     """By the quickest method that keeps the accuracy of floats."""
-    small = (a <= min(LARGEST_N11, ops.most_groups)) & (b <= d)
-    n11 = a * (small & (d >= SMALLEST_N22) & (b + c + d <= LARGEST_CELL))
-    if alternative == "less" or share != 1:
-        n11 = n11 * 0
-    elif alternative == "two-sided":
-        n11 = n11 * ((a + b) * (a + c) < ops.lookup(ONE_TAILED_BELOW, n11) * (d - a))
-    return ops.by_value(n11, _sparse_or_general, a, b, c, d, alternative, share)
+    if share != 1:
+        return general_log_pvalue(ops, a, b, c, d, alternative, share)
+    # The left tail is the complement of the right tail from the next count.
+    n11 = (a + 1) * ((b > 0) & (c > 0)) if alternative == "less" else a
+    small = (n11 <= _LARGEST_GROUP) & (b + c <= d)
+    n11 = n11 * (small & (d >= SMALLEST_N22) & (b + c + d <= LARGEST_CELL))
+    if alternative != "greater":
+        limit = NO_UNDERFLOW_BELOW if alternative == "less" else ops.lookup(ONE_TAILED_BELOW, n11)
+        n11 = n11 * ((a + b) * (a + c) < limit * (d - a))
+    return ops.by_value(n11, _sparse_or_general, a, b, c, d, alternative)
 
 
 def _sparse_or_general(
-    ops: Arithmetic, n11: int, a: Count, b: Count, c: Count, d: Count, *options: Any
+    ops: Arithmetic, n11: int, a: Count, b: Count, c: Count, d: Count, alternative: str
 ) -> Number:
-    if n11:
-        return sparse_log_greater(ops, n11, b + float(n11), c + float(n11), d - float(n11))
-    return general_log_pvalue(ops, a, b, c, d, *options)
+    if not n11:
+        return general_log_pvalue(ops, a, b, c, d, alternative, 1)
+    observed = n11 - 1.0 if alternative == "less" else float(n11)
+    log_right = sparse_log_greater(ops, n11, b + observed, c + observed, d - observed)
+    return log_complement(ops, log_right) if alternative == "less" else log_right
 
 
 def general_log_pvalue(

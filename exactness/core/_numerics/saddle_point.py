@@ -15,7 +15,7 @@ def deviance(ops: Arithmetic, n: Number, m: Number, deviation: Number) -> Number
     """n log(n/m) - (n - m), given the deviation n - m to full relative accuracy."""
     v = deviation / (n + m)
     near = abs(v) < ops.deviance_series_below
-    return ops.choose(near, _deviance_near, _deviance_far)(ops, n, m, deviation, v)
+    return ops.choose_harmless(near, _deviance_near, _deviance_far)(ops, n, m, deviation, v)
 
 
 def _deviance_near(ops: Arithmetic, n: Number, m: Number, deviation: Number, v: Number) -> Number:

@@ -10,7 +10,8 @@ from typing import Any
 from .arithmetic import Arithmetic, Number, log_complement
 from .tail import summed_tail
 
-# With n12 <= n22 too, the walk ends between N**-n11 and about k**n11: within 2**+-1010.
+# The method also needs n12 + n21 <= n22. Then `_log_none` cancels little, and the walk ends
+# between N**-n11 and about k**n11, which these limits keep within 2**+-1010.
 LARGEST_N11 = 24
 LARGEST_CELL = 2**40 - 1
 # `_log_none` omits 0.03 / rest**4 of its value: 1e-16 here.
@@ -21,6 +22,8 @@ _LARGEST_LOSS = 400.0
 # P(n11) / P(0) is at most (r k / rest)**n11 / n11!. So while r k < ONE_TAILED_BELOW[n11] * rest,
 # every smaller count is more probable, and the two-sided p is the right tail.
 ONE_TAILED_BELOW = [0.0] + [factorial(n) ** (1 / n) - 1e-12 for n in range(1, LARGEST_N11 + 1)]
+# P(0) is at least exp(-r k / rest), so below this ratio the left tail is a normal float.
+NO_UNDERFLOW_BELOW = 600.0
 _STEPS_TO = [[float(n) for n in range(2, n11 + 1)] for n11 in range(LARGEST_N11 + 1)]
 
 
