@@ -36,7 +36,8 @@ def fisher_exact(
 ) -> Result[Floats]:
     """`exactness.fisher_exact` for each table.
 
-    >>> fisher_exact([3, 4], [1, 0], [1, 0], [3, 4], "greater").pvalue.round(4)
+    >>> from exactness import arrays
+    >>> arrays.fisher_exact([3, 4], [1, 0], [1, 0], [3, 4], "greater").pvalue.round(4)
     array([0.2429, 0.0143])
     """
     check_option("alternative", alternative, ALTERNATIVES)
