@@ -23,5 +23,6 @@ toc_object_entries = False
 plot_formats = [("png", 110)]
 plot_html_show_formats = False
 
+pygments_style = "sphinx"
 html_theme_options = {"page_width": "1180px", "code_font_size": "0.8em", "body_max_width": "none"}
 html_show_copyright = False

@@ -87,6 +87,6 @@ def html_table(rows: Sequence[Sequence[str]], labels: int) -> str:
     body = "\n".join(line(row, "td") for row in rows[1:])
     # The classes stop notebooks from reading words between dollar signs as mathematics.
     return (
-        '<table class="tex2jax_ignore mathjax_ignore">\n'
+        '<table class="tex2jax_ignore mathjax_ignore" style="margin-bottom:1em">\n'
         f"<thead>{line(rows[0], 'th')}</thead>\n<tbody>\n{body}\n</tbody>\n</table>"
     )

@@ -104,7 +104,7 @@ class Table(Checked):
 
     @property
     def expected(self) -> tuple[tuple[float, ...], ...]:
-        """The counts that independence predicts: row total * column total / N."""
+        """The counts that independence predicts, row total * column total / N."""
         return general.expected(self._counts)
 
     def log_probability(self) -> float:

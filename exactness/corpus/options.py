@@ -24,13 +24,13 @@ class Options(TypedDict, total=False):
     first: Hashable
     #: Keep the pairs with this second word.
     second: Hashable
-    #: Further measures to carry as columns: a list, or a mapping from column name to measure.
-    #: The default is one effect size: `log_ratio` for keywords, and otherwise `pmi`.
+    #: Further measures to carry as columns, in a list or a mapping from column name to measure.
+    #: The default is one effect size, `log_ratio` for keywords, and otherwise `pmi`.
     extra: Iterable[Measure] | Mapping[str, Measure] | None
     #: Add p-values adjusted for multiple testing, as by `arrays.adjust_log_pvalues`.
     correction: Correction | None
     #: The number of hypotheses to correct for. The default is every one that could have been
-    #: tested: each first word with each second word, or the whole vocabulary.
+    #: tested, which is each first word with each second word, or the whole vocabulary.
     family: int | None
     #: Keep the rows whose p-value, adjusted if there is a correction, is at most this.
     alpha: float | None
