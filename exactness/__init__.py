@@ -7,6 +7,7 @@ Three layers, each importing only from those before it:
 - `exactness.corpus`: text to counts to ranked words.
 """
 
+from . import measures
 from .core._numerics.errors import TooMuchWorkError
 from .core.asymptotic import (
     chi2_critical_value,
@@ -39,6 +40,7 @@ __all__ = [
     "fisher_exact",
     "format_pvalue",
     "g_test",
+    "measures",
     "odds_ratio",
     "one_sample_t_test",
     "t_critical_value",

@@ -21,11 +21,11 @@ def ranked(
 ) -> Ranking:
     """`effect` is the effect size to show unless the request names its own columns."""
     tables = request.filtered(tables)
-    if function_of(measure) is measures.fisher and request.top and not request.correction:
-        tables = _contenders(tables, request.top)
     if request.correction or request.alpha:
         tables, values = _significant(tables, request, measure)
     else:
+        if request.top and function_of(measure) is measures.fisher:
+            tables = _contenders(tables, request.top)
         values = {"score": tables.score(measure)}
     best = best_first(tables, values["score"], request.top)
     tables, values = tables[best], {name: x[best] for name, x in values.items()}

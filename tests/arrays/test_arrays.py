@@ -114,6 +114,8 @@ def test_repr_shows_true_sizes():
 def test_measures_by_name_by_function_and_ones_own():
     assert arrays.score("pmi", *cells([OIL])) == arrays.score(measures.pmi, *cells([OIL]))
     assert arrays.score(lambda table: table.total, [1, 10**30], 2, 3, 4).tolist() == [10, 1e30]
+    with pytest.raises(TypeError, match="returned None"):
+        arrays.score(lambda table: None, 1, 1, 1, 1)
     with pytest.raises(ValueError, match="'log_dice'"):
         arrays.score("logdice", 1, 1, 1, 1)
 

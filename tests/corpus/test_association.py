@@ -63,6 +63,12 @@ def test_top_is_the_head_of_the_whole(ranking, measure, top):
     assert ranking(measure=measure, top=top) == ranking(measure=measure)[:top]
 
 
+def test_top_with_alpha_reaches_the_underused_words():
+    filler = dict.fromkeys(range(200), 20)
+    target, reference = filler | {"more": 120}, filler | {"more": 60, "absent": 90}
+    assert words(keywords(target, reference, top=1, alpha=1e-9)) == [("absent",)]
+
+
 def test_a_rare_perfect_pair_beats_common_chance_ones():
     assert collocations([*zipf_text(40_000), *[["x", "y"]] * 2], top=1)[0].words == ("x", "y")
 

@@ -39,6 +39,15 @@ def test_figure_8():
     assert compare_tests(counts, second="industry", stop_words=["other"], top=3) == found[:3]
 
 
+def test_a_correction_adjusts_every_test():
+    counts = {("a", "b"): 30, ("a", "c"): 1, ("d", "c"): 20, ("e", "b"): 2}
+    plain = compare_tests(counts, first="a", second="b")[0]
+    found = compare_tests(counts, correction="bonferroni", alpha=0.01, first="a", second="b")[0]
+    assert found.fisher_pvalue == pytest.approx(6 * plain.fisher_pvalue, rel=1e-12, abs=0)
+    assert found.t_pvalue == pytest.approx(6 * plain.t_pvalue)
+    assert not compare_tests(counts, alpha=0.01, first="e")
+
+
 @given(corpora)
 def test_any_corpus(sentences):
     for row in compare_tests(sentences):
