@@ -16,6 +16,10 @@ Integers = NDArray[np.int64]
 CHUNK = 12_000
 _STIRLING_AT_HALVES = np.array([stirling_by_definition(n / 2) for n in range(2 * SERIES_FROM)])
 
+# Until a large block has been freed, glibc hands memory back after each chunk's temporaries and
+# faults it in again for the next, which costs a quarter of the time. This block is never touched.
+np.empty(1 << 21)
+
 
 def spans(size: int, longest: int) -> Iterator[slice]:
     return (slice(start, start + longest) for start in range(0, size, longest))

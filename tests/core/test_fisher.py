@@ -76,6 +76,20 @@ def test_the_corners_of_the_sparse_method(n11):
             assert arrays.fisher_exact(n11, *rest, side).log_pvalue == promised(precise), table
 
 
+@pytest.mark.parametrize(
+    "table",
+    [
+        [[686, 20440004440423727], [19223462142440427, 573617009564671211565244259381]],
+        [[10**12 + 60, 10**16 - 60], [10**16 - 60, 10**20 + 60]],
+        [[10**85 + 5, 10**85 - 2], [10**85, 10**85 + 1]],
+    ],
+)
+def test_cells_too_large_for_a_float_to_count_up(table):
+    for side in ALTERNATIVES:
+        precise = float(fisher_exact(table, side, digits=20).log_pvalue)
+        assert fisher_exact(table, side).log_pvalue == pytest.approx(precise, abs=1e-14)
+
+
 @given(any_tables, alternatives, st.booleans())
 def test_floats_agree_with_more_digits(table, alternative, midp):
     precise = fisher_exact(table, alternative, midp=midp, digits=20).log_pvalue

@@ -14,11 +14,14 @@ _LARGEST_X2 = 2.7
 _LONGEST_WALK = 128
 # A term's error, in roundings: eight at each step of the longest walk.
 _TERM_ERROR = 8 * _LONGEST_WALK
+# In a larger table, a step may not change a cell, and the terms are too alike to tell apart.
+_EXACT_BELOW = 2.0**53
 _TERMS_PER_CHECK = range(2)
 
 
 def is_central(ops: Arithmetic, a: Number, b: Number, c: Number, d: Number, det: Number) -> Any:
-    short = det < _LONGEST_WALK / 2 * (a + b + c + d)
+    total = a + b + c + d
+    short = (det < _LONGEST_WALK / 2 * total) & (total < _EXACT_BELOW)
     return short & (x2(ops, a, b, c, d, det) < _LARGEST_X2)
 
 

@@ -31,16 +31,13 @@ def summed_tail(ops: Arithmetic, a: Number, b: Number, c: Number, d: Number, *_:
     """The same, term by term."""
     a, d = a + 1.0, d + 1.0
     term = b * c / (a * d)
-    return ops.repeat(_add_terms, 1, (term + 0.0, term, a, b + 0.0, c + 0.0, d))[0]
+    return ops.repeat(_add_terms, 1, (term + 0.0, term, 0.0, a, b, c, d))[0]
 
 
 def _add_terms(ops: Arithmetic, state: State) -> tuple[Any, State]:
-    total, term, a, b, c, d = state
+    total, term, t, a, b, c, d = state
     for _ in _TERMS_PER_CHECK:
-        a += 1.0
-        b -= 1.0
-        c -= 1.0
-        d += 1.0
-        term *= b * c / (a * d)
+        t += 1.0  # not the cells themselves, since adding 1 leaves a float past 2**53 as it is
+        term *= (b - t) * (c - t) / ((a + t) * (d + t))
         total += term
-    return term <= total * ops.tolerance, (total, term, a, b, c, d)
+    return term <= total * ops.tolerance, (total, term, t, a, b, c, d)
