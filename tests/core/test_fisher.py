@@ -7,7 +7,7 @@ from itertools import product
 import mpmath
 import pytest
 import scipy.stats
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from exactness import Table, arrays, fisher_exact
@@ -24,6 +24,7 @@ from ..support import (
     relative,
     short_tables,
     square,
+    up_to,
 )
 
 alternatives = st.sampled_from(ALTERNATIVES)
@@ -88,6 +89,28 @@ def test_cells_too_large_for_a_float_to_count_up(table):
     for side in ALTERNATIVES:
         precise = float(fisher_exact(table, side, digits=20).log_pvalue)
         assert fisher_exact(table, side).log_pvalue == pytest.approx(precise, abs=1e-14)
+
+
+@given(up_to(60), st.integers(1, 3), st.integers(0, 200), st.tuples(*[st.integers(0, 2)] * 3))
+@example(42579824191507388510862860348004350558143, 2, 130, (196, 0, 63))
+def test_near_ties_next_to_the_mode_of_a_huge_table(size, skew, distance, nudges):
+    b, c, d = (n + nudge for n, nudge in zip((skew * size, size + distance, skew * size), nudges))
+    table = square(size, b, c, d)
+    assume(size > 300)
+    likelier = tied = 0  # in units of the observed table's probability
+    for w, x, y, z in (size, b, c, d), (b, size, d, c):
+        term, t = oracle.Fraction(1), 0
+        while (term := term * (x - t) * (y - t) / ((w + t + 1) * (z + t + 1))) >= 1:
+            likelier, tied, t = likelier + (term > 1) * term, tied + (term == 1), t + 1
+    mp = oracle.mp
+    above = size + b, c + d, size + c, b + d
+    below = size, b, c, d, size + b + c + d
+    p = mp.exp(sum(mp.loggamma(n + 1) for n in above) - sum(mp.loggamma(n + 1) for n in below))
+    rest = likelier + oracle.Fraction(tied + 1, 2)
+    expected = mp.log1p(-p * rest.numerator / rest.denominator)
+    found = fisher_exact(table, midp=True, digits=18).log_pvalue
+    assert abs(expected - found) <= 1e-18 * abs(expected)
+    assert fisher_exact(table, midp=True).log_pvalue == promised(expected)
 
 
 @given(any_tables, alternatives, st.booleans())

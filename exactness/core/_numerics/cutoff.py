@@ -12,9 +12,9 @@ from typing import Any
 from .arithmetic import Arithmetic, Count, Number, State
 from .saddle_point import point_probability
 
-# The error of a gap, in roundings of the exponent: each deviance may lose four bits, to three
-# operations, in two tables.
-_GAP_ERROR = 128
+# The error of a gap, in tolerances of the exponent: each deviance may lose four bits, to three
+# operations, in two tables. With mpmath the bits beyond the tolerance are lost to log factorials.
+_GAP_ERROR = 256
 # Products of this many 100-digit integers take a few milliseconds.
 _MOST_INTEGER_STEPS = 256
 
@@ -59,7 +59,7 @@ def _newton_step(ops: Arithmetic, state: State) -> tuple[Any, State]:
     steps, table = state[0], state[3:]
     a, _, _, d, _, exponent = table
     gap, rise = _gap_and_rise(ops, steps, *table)
-    error = _GAP_ERROR * ops.epsilon * (2 + abs(exponent))
+    error = _GAP_ERROR * ops.tolerance * (2 + abs(exponent))
     unsure = (abs(gap) <= error) | (abs(gap + rise) <= error)
     # With no rise, the table is not yet past the mode: take one step.
     move = ops.ceil(gap / ops.where(rise > 0, rise, abs(gap) + error))
