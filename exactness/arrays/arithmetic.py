@@ -12,8 +12,8 @@ from ..core._numerics.stirling import SERIES_FROM, stirling_by_definition, stirl
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
-# A formula's temporaries stay in the processor's cache at this many rows.
-CHUNK = 12_000
+# Enough rows to spread the cost of a NumPy call, and few enough to stay in the processor's cache.
+CHUNK = 32_000
 _STIRLING_AT_HALVES = np.array([stirling_by_definition(n / 2) for n in range(2 * SERIES_FROM)])
 
 # Until a large block has been freed, glibc hands memory back after each chunk's temporaries and
@@ -51,7 +51,7 @@ class Arrays(Arithmetic):
         return np.maximum(x, y)
 
     def lookup(self, values: list[float], index: Count) -> Number:
-        return np.take(values, index.astype(np.intp), mode="clip")
+        return np.array(values)[index.astype(np.intp)]
 
     def stirling_error(self, x: Number) -> Number:
         if x.min() >= SERIES_FROM:

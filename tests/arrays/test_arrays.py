@@ -44,7 +44,7 @@ def test_arrays_equal_scalars(tables):
 @pytest.mark.parametrize("test", TESTS)
 def test_a_rows_answer_does_not_depend_on_its_neighbours(test):
     random = np.random.default_rng(0)
-    columns = (10 ** random.uniform(0, [[3], [5], [5], [8]], (4, 30_000))).astype(np.int64)
+    columns = (10 ** random.uniform(0, [[3], [5], [5], [8]], (4, 70_000))).astype(np.int64)
     together = test(*columns).log_pvalue
     assert np.array_equal(test(*columns[:, ::-37]).log_pvalue, together[::-37])
 
