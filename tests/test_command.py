@@ -130,7 +130,10 @@ def test_a_closed_pipe_is_quiet():
 
 
 @posix
-def test_an_interrupt_is_quiet():
+def test_an_interrupt_is_quiet(request):
+    # A background job ignores interrupts, and the command would inherit that.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     with started() as process:
         process.send_signal(signal.SIGINT)
         assert process.communicate() == (b"", b"") and process.returncode == 130
