@@ -196,13 +196,17 @@ def _pair(value: Any) -> Pair:
     return pair
 
 
-def count_pairs(sentences: Sentences, window: int = 1) -> PairCounts:
+def count_pairs(sentences: Sentences | Mapping[Any, int], window: int = 1) -> PairCounts:
     """Count the ordered pairs of tokens at distances 1 to `window`.
+
+    Ready-made pairs are sentences of two tokens. A mapping from pair to count will do too.
 
     >>> dict(count_pairs([["a", "b", "c"], ["a", "b"]], window=2))
     {('a', 'b'): 2, ('a', 'c'): 1, ('b', 'c'): 1}
     """
     window = whole_number(window, "window", 1)
+    if isinstance(sentences, Mapping):
+        return as_pair_counts(sentences, window)
     vocabulary, tally = Vocabulary(), Tally()
     for batch in vocabulary.batches(sentences):
         for keys in keys_by_distance(batch, window):

@@ -78,6 +78,7 @@ def test_ready_made_pairs():
     expected = {("eat", "pie"): 2, ("cut", "pie"): 1}
     assert PairCounts(iter([("eat", "pie"), ["cut", "pie"], ("eat", "pie")])) == expected
     assert PairCounts({("eat", "pie"): 2.0, ("cut", "pie"): 1, ("cut", "tea"): 0}) == expected
+    assert count_pairs(expected) == count_pairs(Counter(expected).elements()) == expected
     assert collocations(expected) == collocations(PairCounts(expected))
 
 
