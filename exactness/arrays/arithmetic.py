@@ -41,6 +41,16 @@ class Arrays(Arithmetic):
     def log(self, x: Number) -> Number:
         return np.log(x)
 
+    def erf(self, x: Number) -> Number:
+        from scipy.special import erf
+
+        return erf(x)
+
+    def erfc(self, x: Number) -> Number:
+        from scipy.special import erfc
+
+        return erfc(x)
+
     def divide(self, x: Number, y: Number) -> Number:
         return x / y
 
@@ -102,7 +112,7 @@ class Arrays(Arithmetic):
     def choose_harmless(self, condition: Any, if_true: Formula, if_false: Formula) -> Formula:
         """Running the commoner formula on all rows is cheaper than picking out its own."""
         chosen = np.count_nonzero(condition)
-        if chosen in (0, len(condition)):
+        if chosen in (0, np.size(condition)):
             return if_true if chosen else if_false
         if 2 * chosen > len(condition):
             condition, if_true, if_false = ~condition, if_false, if_true
@@ -154,9 +164,8 @@ class Arrays(Arithmetic):
         if (x.max() + 1) * width >= 2.0**53:
             return formula(self, x, y, *constants)
         pairs, inverse = np.unique(x * width + y, return_inverse=True)
-        return np.broadcast_to(formula(self, *np.divmod(pairs, width), *constants), len(pairs))[
-            inverse
-        ]
+        values = formula(self, *np.divmod(pairs, width), *constants)
+        return np.broadcast_to(values, len(pairs))[inverse]  # a formula may give one number for all
 
 
 ARRAYS = Arrays()

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..core._numerics import statistics
 from ..core._numerics.arithmetic import Arithmetic, Count, Formula, Number
+from ..core._numerics.chi_squared import one_df_log_tail
 from ..core._numerics.fisher import quickest_log_pvalue
 from ..core.checks import ALTERNATIVES, Alternative, check_option
 from ..core.display import format_pvalue
@@ -70,7 +71,7 @@ def g_test(n11: ArrayLike, n12: ArrayLike, n21: ArrayLike, n22: ArrayLike) -> Re
     """`exactness.g_test` for each table."""
 
     def formula(ops: Arithmetic, *cells: Count) -> tuple[Number, ...]:
-        return _against_chi_squared(statistics.g2(ops, *ops.convert(*cells)), cells)
+        return _against_chi_squared(ops, statistics.g2(ops, *ops.convert(*cells)), cells)
 
     return _result(*evaluate(formula, (n11, n12, n21, n22), 3))
 
@@ -82,8 +83,8 @@ def chi2_test(
 
     def formula(ops: Arithmetic, *cells: Count) -> tuple[Number, ...]:
         if correction:
-            return _against_chi_squared(statistics.yates_x2(ops, *cells), cells)
-        return _against_chi_squared(statistics.x2(ops, *ops.convert(*cells)), cells)
+            return _against_chi_squared(ops, statistics.yates_x2(ops, *cells), cells)
+        return _against_chi_squared(ops, statistics.x2(ops, *ops.convert(*cells)), cells)
 
     return _result(*evaluate(formula, (n11, n12, n21, n22), 3))
 
@@ -105,11 +106,10 @@ def t_test(
     return _result(*evaluate(formula, (n11, n12, n21, n22), 3))
 
 
-def _against_chi_squared(statistic: Number, cells: tuple[Count, ...]) -> tuple[Number, ...]:
-    from scipy.special import erfcx
-
-    half = statistic / 2
-    return statistic, np.log(erfcx(np.sqrt(half))) - half, statistics.has_evidence(*cells)
+def _against_chi_squared(
+    ops: Arithmetic, statistic: Number, cells: tuple[Count, ...]
+) -> tuple[Number, ...]:
+    return statistic, one_df_log_tail(ops, statistic), statistics.has_evidence(*cells)
 
 
 def _result(statistic: Floats, log_p: Floats, df: Floats | None = None) -> Result[Floats]:

@@ -39,6 +39,12 @@ class Arithmetic:
         """The natural logarithm, -inf at zero."""
         return math.log(x) if x else -math.inf
 
+    def erf(self, x: Number) -> Number:
+        return math.erf(x)
+
+    def erfc(self, x: Number) -> Number:
+        return math.erfc(x)
+
     def divide(self, x: Number, y: Number) -> Number:
         """x / y, infinite or NaN where y is zero."""
         return x / y if y else x * math.inf
