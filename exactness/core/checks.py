@@ -81,14 +81,14 @@ def rows_of(table: Any) -> list[list[Any]]:
         table = table.to_numpy(dtype=object).tolist()
     elif hasattr(table, "iter_rows"):  # Polars
         table = table.rows()
-    if type(table) is not list and not _is_sequence(table):
+    if type(table) is not list and not is_sequence(table):
         raise TypeError(
             f"a table is rows of counts, such as [[8, 2], [1, 5]], not {type(table).__name__}"
         )
     rows: list[list[Any]] = []
     for row in table:
         if type(row) is not list:
-            if not _is_sequence(row):
+            if not is_sequence(row):
                 raise TypeError(
                     "a table has two dimensions, such as [[8, 2], [1, 5]], "
                     f"but row {len(rows) + 1} is {row!r}"
@@ -106,7 +106,7 @@ def rows_of(table: Any) -> list[list[Any]]:
     return rows
 
 
-def _is_sequence(value: Any) -> bool:
+def is_sequence(value: Any) -> bool:
     return isinstance(value, Iterable) and not isinstance(
         value, str | bytes | bytearray | Mapping | Set
     )

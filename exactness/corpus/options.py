@@ -45,7 +45,6 @@ class Request:
         for name in options:
             check_option("option", name, Options.__annotations__)
         given: dict[str, Any] = {name: x for name, x in options.items() if x is not None}
-        self.measure = measure
         self.is_test = measure is not None and any(function_of(measure) is x for x in TESTS)
         self.min_count = whole_number(min_count, "min_count", 0)
         self.top = None if top is None else whole_number(top, "top", 0)

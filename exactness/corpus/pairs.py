@@ -206,7 +206,10 @@ def count_pairs(sentences: Sentences | Mapping[Any, int], window: int = 1) -> Pa
     """
     window = whole_number(window, "window", 1)
     if isinstance(sentences, Mapping):
-        return as_pair_counts(sentences, window)
+        counts = sentences if isinstance(sentences, PairCounts) else PairCounts(sentences)
+        if window != counts.window:
+            raise ValueError(f"window is {window!r}, but these counts have window {counts.window}")
+        return counts
     vocabulary, tally = Vocabulary(), Tally()
     for batch in vocabulary.batches(sentences):
         for keys in keys_by_distance(batch, window):
@@ -215,9 +218,7 @@ def count_pairs(sentences: Sentences | Mapping[Any, int], window: int = 1) -> Pa
 
 
 def as_pair_counts(source: Sentences | Mapping[Any, int], window: int | None) -> PairCounts:
-    if not isinstance(source, Mapping):
-        return count_pairs(source, 1 if window is None else window)
-    counts = source if isinstance(source, PairCounts) else PairCounts(source)
-    if window not in (None, counts.window):
-        raise ValueError(f"window is {window!r}, but these counts have window {counts.window}")
-    return counts
+    """`count_pairs`, where counts that are given no window keep their own."""
+    if window is None:
+        window = source.window if isinstance(source, PairCounts) else 1
+    return count_pairs(source, window)

@@ -1,7 +1,7 @@
 """Sentences to arrays of word numbers, a batch at a time."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
 from itertools import count
 from operator import itemgetter
 from struct import Struct
@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays.arithmetic import Integers, spans
+from ..core.checks import is_sequence
 
 Sentences = Iterable[Iterable[Hashable]]
 
@@ -50,12 +51,13 @@ class Vocabulary:
         return np.frombuffer(Struct(f"{len(ids)}q").pack(*ids), np.int64)
 
     def batches(self, sentences: Sentences) -> Iterator[Batch]:
-        _check_ordered(sentences, "the corpus", "an iterable of sentences", Mapping)
+        if not is_sequence(sentences) and not isinstance(sentences, Set):
+            raise _wrong_type(sentences, "the corpus", "an iterable of sentences")
         tokens: list[Any] = []
         bounds = [0]
         for sentence in sentences:
-            if type(sentence) is not list and type(sentence) is not tuple:
-                _check_ordered(sentence, "a sentence", "a sequence of tokens", Mapping | Set)
+            if type(sentence) not in (list, tuple) and not is_sequence(sentence):
+                raise _wrong_type(sentence, "a sentence", "a sequence of tokens")
             tokens.extend(sentence)
             bounds.append(size := len(tokens))
             if size >= _BATCH:
@@ -65,9 +67,8 @@ class Vocabulary:
             yield Batch(self.ids_of(tokens), np.array(bounds, np.int64))
 
 
-def _check_ordered(value: object, name: str, kind: str, unordered: Any) -> None:
-    if isinstance(value, str | bytes | bytearray | unordered) or not isinstance(value, Iterable):
-        raise TypeError(
-            f"{name} must be {kind}, not the {type(value).__name__} {value!r:.40}. Pass "
-            "tokenize(text) for a text, read_texts(paths) for files, or [tokens] for one sentence"
-        )
+def _wrong_type(value: object, name: str, kind: str) -> TypeError:
+    return TypeError(
+        f"{name} must be {kind}, not the {type(value).__name__} {value!r:.40}. Pass "
+        "tokenize(text) for a text, read_texts(paths) for files, or [tokens] for one sentence"
+    )

@@ -32,7 +32,7 @@ def sparse_log_greater(ops: Arithmetic, n11: int, r: Number, k: Number, rest: Nu
     log_none = _log_none(ops.log1p, r, k, rest)
     if n11 == 1:
         return log_complement(ops, log_none)
-    a, b, c, d = 1.0, r - 1.0, k - 1.0, rest + 1.0
+    b, c, d = r - 1.0, k - 1.0, rest + 1.0
     term = r * k / d
     between: Number = 0.0
     for a in _STEPS_TO[n11]:
