@@ -58,6 +58,19 @@ def test_sampling_and_the_binomial_test_need_no_numpy():
     assert done.stdout == "True 1.0\n"
 
 
+FOLDERS = ["store", "text", "reading", "finding", "counting", "scoring", "results", "analyses"]
+
+
+def test_the_corpus_layers_folders_import_one_way():
+    root = Path(corpus.__file__).parent
+    assert {path.parent.name for path in root.glob("*/*.py")} == set(FOLDERS)
+    for path in root.glob("*/*.py"):
+        later = FOLDERS[FOLDERS.index(path.parent.name) + 1 :]
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.level == 2:
+                assert (node.module or node.names[0].name).split(".")[0] not in later, path
+
+
 def test_no_module_reads_anothers_private_fields():
     for path in Path(exactness.__file__).parent.glob("corpus/**/*.py"):
         nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))

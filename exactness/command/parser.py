@@ -5,9 +5,8 @@ from typing import Any, NoReturn
 
 from .. import __version__, measures
 from ..core.checks import CORRECTIONS
-from .output import FORMATS
+from .input_options import add_input_and_output, add_reference_input, names
 
-INPUTS = ("text", "lines", "tokens", "csv", "tsv", "jsonl", "conllu", "vertical", "frequencies")
 _NODE = "a word, a 'phrase', a pattern such as 'strong*', or several such as 'big|large'"
 
 
@@ -78,11 +77,10 @@ def build_parser() -> ArgumentParser:
     add = key.add_argument
     text = "the reference, unless it is the second of two paths"
     add("--reference", action="extend", nargs="+", metavar="PATH", help=text)
-    add("--reference-input", choices=INPUTS, metavar="KIND", help="--input for the reference alone")
+    add_reference_input(key)
     text = "compare these documents of one corpus with the rest"
     add("--target", action="append", metavar="FIELD=VALUE", help=text)
     add("--sizes", type=int, nargs=2, metavar="N", help="the true totals of two partial lists")
-    add("--count-column", metavar="NAME", help="the column of counts in a frequency list")
     for ranking in key, near:
         text = "what a word must pass as, in a comparison (default documents, if there are any)"
         ranking.add_argument("--unit", choices=("documents", "tokens"), help=text)
@@ -102,13 +100,13 @@ def build_parser() -> ArgumentParser:
     for ranking in phrases, pairs, near, sketch, key:
         _add_ranking_options(ranking)
     for analysis in phrases, pairs, near, sketch, key, lines:
-        _add_input_and_output(analysis)
+        add_input_and_output(analysis)
     return parser
 
 
 def _add_ranking_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("ranking").add_argument
-    several: dict[str, Any] = {"action": "extend", "type": _names, "metavar": "NAME,..."}
+    several: dict[str, Any] = {"action": "extend", "type": names, "metavar": "NAME,..."}
     add("--measure", metavar="NAME", help=f"one of {', '.join(measures.NAMES)} (default fisher)")
     add("--extra", **several, help="further columns: measures, per_million or dp")
     add("--top", type=int, metavar="N", help="only the best N rows")
@@ -120,29 +118,3 @@ def _add_ranking_options(parser: ArgumentParser) -> None:
     add("--correction", choices=CORRECTIONS, help="add p-values adjusted for multiple testing")
     add("--family", type=int, metavar="N", help="correct for N hypotheses (default all possible)")
     add("--alpha", type=float, metavar="P", help="only rows with a (corrected) p of at most P")
-
-
-def _add_input_and_output(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("input").add_argument
-    text = f"what the files are, if not what their extension says: {', '.join(INPUTS)}"
-    add("--input", choices=INPUTS, metavar="KIND", help=text)
-    add("--encoding", help="of the files (default utf-8)")
-    add("--text-column", metavar="NAME", help="the column of text in a table (default text)")
-    text = "the columns of a vertical file (default word,tag,lemma)"
-    add("--columns", type=_names, metavar="NAME,...", help=text)
-    add("--document-element", metavar="NAME", help="what holds a document in a vertical file")
-    add("--layer", metavar="NAME", help="count by this layer, such as lemma")
-    add("--select", action="append", metavar="FIELD=VALUE", help="only these documents")
-    add("--keep-case", action="store_true", help="do not put words in lower case")
-    add("--language", metavar="CODE", help="tokenize by the rules of this language, such as fr")
-    add("--hyphens", choices=("split", "keep"), help="in words such as well-known (default split)")
-    add("--breaks", choices=("sentence", "punctuation", "line"), help="what no pair may cross")
-    add("--tokenizer", metavar="MODULE:NAME", help="your own function from a sentence to tokens")
-    add = parser.add_argument_group("output").add_argument
-    add("--format", choices=FORMATS, help="default text, or what the extension of --output says")
-    text = "write to this file: .txt, .csv, .jsonl, .html, .xlsx, or a picture as .png, .svg, .pdf"
-    add("--output", metavar="FILE", help=text)
-
-
-def _names(text: str) -> list[str]:
-    return text.replace(",", " ").split()

@@ -20,10 +20,11 @@ from .analyses.offsets import offsets
 from .analyses.phrases import phrases
 from .analyses.sketch import word_sketch
 from .analyses.spectrum import Spectrum, frequency_spectrum
-from .counting.nodes import Node
 from .counting.words import DocumentCounts, count_words
+from .finding.nodes import Node
 from .pairs import PairCounts, count_pairs
 from .reading.conllu import read_conllu
+from .reading.corpus import Corpus
 from .reading.frequencies import Frequencies, read_frequencies
 from .reading.objects import Sentences
 from .reading.tables import read_table
@@ -32,7 +33,6 @@ from .reading.vertical import read_vertical
 from .results.lines import Concordance, Line
 from .results.ranking import KeywordRanking, Ranking, Row
 from .scoring.options import Options
-from .store.corpus import Corpus
 from .text.tokenizer import TextOptions, tokenize
 
 __all__ = [

@@ -13,7 +13,7 @@ from ..core.checks import whole_number
 from ..core.table import Table
 from .counting.links import CountedPairs, counted_in_windows
 from .counting.shards import Shards
-from .counting.tally import Counted, added_up, packed, unpacked
+from .counting.tally import Counted, added_up
 from .reading.objects import (
     Sentences,
     check_total,
@@ -25,6 +25,7 @@ from .reading.objects import (
 )
 from .reading.token_lists import check_not_counts
 from .store.metadata import as_list
+from .store.ragged import packed, unpacked
 from .store.saving import State, check_format
 from .store.vocabulary import Vocabulary, VocabularyBuilder
 

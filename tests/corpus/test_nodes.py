@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from exactness import Table
 from exactness.corpus import Corpus, collocates, collocations, contrast, read_conllu, word_sketch
-from exactness.corpus.counting import nodes
+from exactness.corpus.finding import nodes
 
 from .samples import TREEBANK, corpora
 

@@ -2,25 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-from functools import partial
-
 import numpy as np
 from typing_extensions import Unpack
 
 from ...arrays.arithmetic import Floats
 from ...core.checks import whole_number
 from ...core.measure import Definition, Measure
-from ..counting.links import Relation
-from ..counting.nodes import (
+from ..finding.features import NearNode
+from ..finding.nodes import (
     Node,
-    Stretches,
-    find_sequence,
-    having_near,
     label_of,
     occurrences,
     surroundings,
 )
+from ..finding.relations import Relation
 from ..reading.objects import Sentences, source_of
 from ..results.ranking import Ranking
 from ..scoring.options import Options, Request
@@ -71,8 +66,8 @@ def collocates(
     left, right = checked_window(left, right)
     contents = Contents.of(source_of(sentences))
     if relation is not None:
-        return ranked(RelationTables(contents, node, relation), request, Ranking)
-    return ranked(_CollocateTables(contents, node, left, right), request, Ranking)
+        return Ranking(ranked(RelationTables(contents, node, relation), request))
+    return Ranking(ranked(_CollocateTables(contents, node, left, right), request))
 
 
 def checked_window(left: int, right: int) -> tuple[int, int]:
@@ -99,7 +94,7 @@ class _CollocateTables(NodeTables):
         self._frequencies, self.family = elsewhere[ids], int(np.count_nonzero(elsewhere))
         self.largest_total = len(contents.ids) - len(around.own)
         self.words = RowWords(contents.vocabulary, (ids,), ("node", "collocate"), (label_of(node),))
-        self.finder = partial(find_near, contents.counted_by, node, left, right)
+        self.feature = NearNode(contents.counted_by, (node,), left, right)
         self.count_documents(contents, self._rows, places)
 
     def cells(self, rows: Ints, measure: Definition) -> Cells:
@@ -111,11 +106,3 @@ class _CollocateTables(NodeTables):
             # These formulas use only n11 and the two margins, so n12 may be negative.
             cells = cells._replace(n12=self._node_count - cells.n11)
         return cells.scores(measure)
-
-
-def find_near(
-    layer: str, node: Node, left: int, right: int, contents: Contents, words: tuple[Hashable, ...]
-) -> Stretches:
-    contents = contents.by_layer(layer)
-    others = find_sequence(layer, contents, words[-1:])
-    return having_near(contents, occurrences(contents, node), others, left, right)

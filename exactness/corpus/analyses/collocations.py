@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
 
@@ -14,26 +14,24 @@ from ...core.measure import Definition, Measure
 from ..counting.links import (
     CountedPairs,
     Links,
-    Relation,
     counted_in_relation,
     counted_in_windows,
-    related_places,
     relation_links,
     window_links,
 )
-from ..counting.nodes import Stretches, places_of, windows, words_matching
-from ..counting.tally import packed, unpacked
+from ..finding.features import Feature, RelatedPair, WindowPair
+from ..finding.relations import Relation
 from ..pairs import PairCounts, count_pairs
 from ..reading.objects import Sentences, contents_of, counts_in, source_of
 from ..results.ranking import Ranking
 from ..scoring.dispersion import spread_of
 from ..scoring.options import Options, Request
 from ..scoring.pipeline import ranked
-from ..scoring.tables import Cells, Finder, Spread, Tables
+from ..scoring.tables import Cells, Spread, Tables
 from ..scoring.words import RowWords
 from ..store.batch import Source
 from ..store.contents import Contents
-from ..store.ragged import Ints, joined, ranges
+from ..store.ragged import Ints, joined, packed, unpacked
 
 
 def collocations(
@@ -76,44 +74,44 @@ def collocations(
     """
     request = Request(measure, min_count, top, options)
     if relation is None:
-        return ranked(
-            PairTables(*window_pairs(sentences_or_counts, window, request)), request, Ranking
+        return Ranking(
+            ranked(PairTables(*window_pairs(sentences_or_counts, window, request)), request)
         )
     if window is not None:
         raise ValueError("a pair is either in a window or in a relation; give one of the two")
-    contents, relation = contents_of(sentences_or_counts), _kept(relation)
+    contents, relation = contents_of(sentences_or_counts), _reusable(relation)
     links = partial(relation_links, contents, relation)
-    finder = partial(find_related, contents.counted_by, relation)
-    tables = PairTables(counted_in_relation(contents, relation), finder, (contents, links))
+    feature = RelatedPair(contents.counted_by, relation)
+    tables = PairTables(counted_in_relation(contents, relation), feature, (contents, links))
     tables.words = RowWords(contents.vocabulary, tables.words.ids, ("head", "dependent"))
-    return ranked(tables, request, Ranking)
+    return Ranking(ranked(tables, request))
 
 
-def _kept(relation: Relation) -> Relation:
+def _reusable(relation: Relation) -> Relation:
     return relation if isinstance(relation, str) else tuple(relation)
 
 
 #: A corpus, and a way to go through its pairs again.
-Again = tuple[Contents, Callable[[], Iterable[Links]]]
+SecondPass = tuple[Contents, Callable[[], Iterable[Links]]]
 
 
 def window_pairs(
     given: Sentences | Mapping[Any, int], window: int | None, request: Request
-) -> tuple[CountedPairs, Finder, Again | None]:
+) -> tuple[CountedPairs, Feature, SecondPass | None]:
     """What `PairTables` takes. Counts that are given no window keep their own."""
     if window is None:
         window = given.window if isinstance(given, PairCounts) else 1
     window = whole_number(window, "window", 1)
     if counts_in(given) is not None:
-        return count_pairs(given, window).arrays, partial(find_in_windows, None, window), None
+        return count_pairs(given, window).arrays, WindowPair(None, window), None
     source = source_for(given, request)
 
     def links() -> Iterable[Links]:
         return window_links(source.batches(), window, source.may_have_documents)
 
     pairs = counted_in_windows(source, window, source.may_have_documents)
-    finder = partial(find_in_windows, source.counted_by, window)
-    return pairs, finder, (source, links) if isinstance(source, Contents) else None
+    feature = WindowPair(source.counted_by, window)
+    return pairs, feature, (source, links) if isinstance(source, Contents) else None
 
 
 def source_for(sentences: Sentences, request: Request) -> Source:
@@ -125,9 +123,11 @@ def source_for(sentences: Sentences, request: Request) -> Source:
 class PairTables(Tables):
     """The margins are positional: the pairs with the first word first, and the second second."""
 
-    def __init__(self, pairs: CountedPairs, finder: Finder, again: Again | None) -> None:
+    def __init__(
+        self, pairs: CountedPairs, feature: Feature, second_pass: SecondPass | None
+    ) -> None:
         self.keys, self.counts, self.documents = pairs.counted
-        self._margins, self._again, self.finder = pairs.margins, again, finder
+        self._margins, self._second_pass, self.feature = pairs.margins, second_pass, feature
         self.words = RowWords(pairs.vocabulary, unpacked(self.keys), ("word1", "word2"))
         self.largest_total = int(self._margins[0].sum())
         self.family = int(np.count_nonzero(self._margins[0])) * int(
@@ -139,41 +139,11 @@ class PairTables(Tables):
         return Cells.from_marginals(self.counts[rows], row, column, self.largest_total)
 
     def spread(self) -> Spread:
-        assert self._again
-        contents, links = self._again
+        assert self._second_pass
+        contents, links = self._second_pass
         rows, documents = [], []
         for first, second, in_documents in links():
             assert in_documents is not None
             rows.append(self.keys.searchsorted(packed(first, second)))
             documents.append(in_documents)
         return spread_of(contents, joined(rows), joined(documents))
-
-
-def find_in_windows(
-    layer: str | None, window: int, contents: Contents, words: tuple[Hashable, ...]
-) -> Stretches:
-    contents = contents.by_layer(layer)
-    firsts, seconds = (
-        places_of(contents.ids, words_matching(x, contents.vocabulary, exactly=True)) for x in words
-    )
-    stops = windows(contents, Stretches(firsts, firsts + 1), 0, window).stops
-    low, high = seconds.searchsorted(firsts + 1), seconds.searchsorted(stops)
-    return Stretches(firsts.repeat(high - low), seconds[ranges(low, high - low)] + 1)
-
-
-def find_related(
-    layer: str, relation: Relation, contents: Contents, words: tuple[Hashable, ...]
-) -> Stretches:
-    contents = contents.by_layer(layer)
-    head, dependent = (words_matching(x, contents.vocabulary, exactly=True) for x in words)
-    return related_stretches(contents, relation, head, dependent)
-
-
-def related_stretches(
-    contents: Contents, relation: Relation, heads: Ints, dependents: Ints
-) -> Stretches:
-    """From each of these heads to its dependent, where that is one of these words."""
-    places = np.array(related_places(contents, relation))
-    head_ids, dependent_ids = contents.ids[places]
-    places = places[:, np.isin(head_ids, heads) & np.isin(dependent_ids, dependents)]
-    return Stretches.in_order([Stretches(places.min(0), places.max(0) + 1)])

@@ -57,7 +57,7 @@ def compare_tests(
     request.extra = request.extra or []
     request.measure = request.measure._replace(bound=None)  # a rare pair may repel strongly
     tables = _ComparisonTables(*window_pairs(sentences_or_counts, window, request))
-    comparison = ranked(tables, request, Comparison)
+    comparison = Comparison(ranked(tables, request))
     for name in "pvalue", "log_pvalue", "adjusted_pvalue", "log_adjusted_pvalue":
         comparison.figures.pop(name, None)  # these are the columns of Fisher's test
     comparison.correlations = tables.correlations

@@ -8,7 +8,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from ...core.checks import check_option, whole_number
-from ..counting.nodes import Node, Stretches, having_near, label_of, occurrences
+from ..finding.nodes import Node, Stretches, having_near, label_of, occurrences
 from ..reading.objects import Sentences, contents_of
 from ..results.lines import Concordance
 from ..results.ranking import Row

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-from functools import partial
-
 import numpy as np
 from typing_extensions import Unpack
 
 from ...core.measure import Measure
-from ..counting.nodes import Node, Stretches, label_of, occurrences, surroundings
 from ..counting.words import words_at
+from ..finding.features import NearNode
+from ..finding.nodes import Node, label_of, occurrences, surroundings
 from ..reading.objects import Sentences, source_of
 from ..results.ranking import KeywordRanking
 from ..scoring.options import Options, Request
 from ..store.contents import Contents
-from .collocates import checked_window, find_near
+from .collocates import checked_window
 from .keywords import Compared, KeywordTables, Unit, keyword_ranking, keyword_request
 
 
@@ -57,17 +55,5 @@ def contrast(
         documents = contents.documents.of_tokens(places)
         corpora.append(Compared("", words_at(contents.vocabulary, contents.ids[places], documents)))
     tables = KeywordTables(*corpora, unit=unit)
-    tables.finder = partial(_find_near_either, contents.counted_by, (node, other), left, right)
+    tables.feature = NearNode(contents.counted_by, (node, other), left, right)
     return keyword_ranking(tables, request)
-
-
-def _find_near_either(
-    layer: str,
-    nodes: tuple[Node, Node],
-    left: int,
-    right: int,
-    contents: Contents,
-    words: tuple[Hashable, ...],
-) -> Stretches:
-    found = [find_near(layer, node, left, right, contents, words) for node in nodes]
-    return Stretches.in_order(found)

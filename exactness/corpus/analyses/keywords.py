@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import partial
 from math import log
 from typing import Any, Literal, get_args
 
@@ -13,8 +12,8 @@ from typing_extensions import Unpack
 from ...arrays.arithmetic import Floats
 from ...core.checks import check_option, count_of
 from ...core.measure import Definition, Measure
-from ..counting.nodes import find_sequence
 from ..counting.words import CountedWords, counted_words
+from ..finding.features import WordSequence
 from ..reading.frequencies import Frequencies
 from ..reading.objects import Readable, Sentences, check_total
 from ..results.ranking import KeywordRanking
@@ -85,7 +84,7 @@ def keywords(
         )
     ]
     tables = KeywordTables(*corpora, unit=unit)
-    tables.finder = partial(find_sequence, layer)
+    tables.feature = WordSequence(layer)
     return keyword_ranking(tables, request)
 
 
@@ -220,7 +219,7 @@ class KeywordTables(Tables):
 
 
 def keyword_ranking(tables: KeywordTables, request: Request) -> KeywordRanking:
-    ranking = ranked(tables, request, KeywordRanking)
+    ranking = KeywordRanking(ranked(tables, request))
     ranking.unit = "documents" if tables.by_documents else "tokens"
     notes = [
         f"The {corpus.name}'s list is cut short. The {words:,} words that it lacks count as "

@@ -9,11 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..counting.ngrams import LONGEST_PHRASE
-from ..counting.tally import find, packed
 from ..reading.objects import Sentences, source_of
 from ..results.ranking import Ranking
 from ..store.batch import PUNCTUATION, Batch
-from ..store.ragged import Growing, Ints, Mask, joined_columns, offsets_of, ranges
+from ..store.ragged import Growing, Ints, Mask, find, joined_columns, offsets_of, packed, ranges
 from ..store.vocabulary import VocabularyBuilder
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -13,8 +13,8 @@ from ...core._numerics.arithmetic import without_signed_zero
 from ...core.checks import whole_number
 from ...core.measure import Definition
 from ..counting.links import WIDEST_WINDOW, CountedPairs, Links, places_in_windows, window_links
-from ..counting.nodes import Stretches
-from ..counting.tally import Counted, Tally, packed, unpacked
+from ..counting.tally import Counted, Tally
+from ..finding.features import WindowPair
 from ..reading.objects import Sentences
 from ..results.ranking import OffsetRanking
 from ..scoring.options import Options, Request, Tail
@@ -23,8 +23,8 @@ from ..scoring.tables import Cells, Figures, blockwise
 from ..store.batch import Source
 from ..store.contents import Contents
 from ..store.numbering import IntegerNumbers
-from ..store.ragged import Ints, run_bounds
-from .collocations import PairTables, find_in_windows, source_for
+from ..store.ragged import Ints, packed, run_bounds, unpacked
+from .collocations import PairTables, source_for
 
 
 def offsets(
@@ -53,7 +53,7 @@ def offsets(
     request.extra = request.extra or []
     window = whole_number(window, "window", 1)
     tables = _OffsetTables(source_for(sentences, request), window, bool(request.fixed))
-    ranking = ranked(tables, request, OffsetRanking)
+    ranking = OffsetRanking(ranked(tables, request))
     ranking.measure, ranking.histogram = "-sd", tables.histogram
     return ranking
 
@@ -93,9 +93,9 @@ class _OffsetTables(PairTables):
             keys[order], counts[self._pair], None if spread is None else spread[self._pair]
         )
         links = partial(_links_both_ways, source, window)
-        again = (source, links) if isinstance(source, Contents) else None
-        finder = partial(_find_either_way, source.counted_by, window)
-        super().__init__(CountedPairs(source.vocabulary, counted), finder, again)
+        second_pass = (source, links) if isinstance(source, Contents) else None
+        feature = WindowPair(source.counted_by, window, in_either_order=True)
+        super().__init__(CountedPairs(source.vocabulary, counted), feature, second_pass)
         mean, sd = self._moments(counts, doubled)
         self._mean, self._sd = without_signed_zero(mean[self._pair] * self._sign), sd[self._pair]
 
@@ -149,11 +149,3 @@ class _OffsetTables(PairTables):
 def _links_both_ways(source: Source, window: int) -> Iterator[Links]:
     for first, second, documents in window_links(source.batches(), window, True):
         yield from ((first, second, documents), (second, first, documents))
-
-
-def _find_either_way(
-    layer: str | None, window: int, contents: Contents, words: tuple[Hashable, ...]
-) -> Stretches:
-    return Stretches.in_order(
-        [find_in_windows(layer, window, contents, x) for x in (words, words[::-1])]
-    )

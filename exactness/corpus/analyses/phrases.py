@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 from typing_extensions import Unpack
@@ -12,8 +11,8 @@ from ...arrays.arithmetic import Floats
 from ...core.checks import whole_number
 from ...core.measure import Definition, Measure
 from ..counting.ngrams import LONGEST_PHRASE, NGrams, Places
-from ..counting.nodes import find_sequence
-from ..counting.tags import TagPattern
+from ..finding.features import WordSequence
+from ..finding.tags import TagPattern
 from ..reading.objects import Sentences, source_of
 from ..results.ranking import Ranking
 from ..scoring.dispersion import spread_of
@@ -78,7 +77,7 @@ def phrases(
         raise TypeError(f"pattern must be a string of tags, such as 'ADJ NOUN', not {pattern!r}")
     contents = Contents.of(source_of(corpus))
     tags = None if pattern is None else TagPattern(pattern, contents)
-    return ranked(_PhraseTables(contents, lengths, request, fragments, tags), request, Ranking)
+    return Ranking(ranked(_PhraseTables(contents, lengths, request, fragments, tags), request))
 
 
 class _PhraseTables(Tables):
@@ -122,7 +121,7 @@ class _PhraseTables(Tables):
         )
         self.words = PhraseWords(contents.vocabulary, ids, ("phrase",))
         self.largest_total, self.family = self._grams.totals[lengths[0]], self._family()
-        self.finder = partial(find_sequence, contents.counted_by)
+        self.feature = WordSequence(contents.counted_by)
 
     def _admitted(self, found: Places, length: int, tags: TagPattern | None) -> Mask:
         """Which n-grams match the pattern, and are not just a piece of a hyphenated word."""

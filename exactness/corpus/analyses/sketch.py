@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-from functools import partial
-
 import numpy as np
 from typing_extensions import Unpack
 
 from ...core.measure import Definition, Measure
-from ..counting.links import Relation, related_places
-from ..counting.nodes import Node, Stretches, absent, label_of, words_matching
-from ..counting.tally import packed, tallied, unpacked
+from ..counting.tally import tallied
+from ..finding.features import RelatedToNode
+from ..finding.nodes import Node, absent, label_of, words_matching
+from ..finding.relations import INVERSE, Relation, related_places
 from ..reading.objects import Sentences, contents_of
 from ..results.ranking import Ranking
 from ..scoring.dispersion import spread_of
@@ -20,10 +18,7 @@ from ..scoring.pipeline import ranked
 from ..scoring.tables import Cells, Figures, Spread, Tables
 from ..scoring.words import RowWords
 from ..store.contents import Contents
-from ..store.ragged import Ints, joined_columns
-from .collocations import related_stretches
-
-_INVERSE = "_of"
+from ..store.ragged import Ints, joined_columns, packed, unpacked
 
 
 def word_sketch(
@@ -45,7 +40,7 @@ def word_sketch(
     """
     request = node_request(node, Request(measure, min_count, top, options))
     top, request.top = request.top, None
-    ranking = ranked(RelationTables(contents_of(corpus), node, None), request, Ranking)
+    ranking = Ranking(ranked(RelationTables(contents_of(corpus), node, None), request))
     groups: dict[str, list[int]] = {}
     for row, relation in enumerate(ranking.columns()["relation"]):
         groups.setdefault(relation, []).append(row)
@@ -97,7 +92,7 @@ class RelationTables(NodeTables):
         self._column_totals = everywhere.counts[everywhere.keys.searchsorted(keys)]
         self.family, self.largest_total = len(everywhere.keys), int(self._totals.max(initial=0))
         self.words = RowWords(vocabulary, (collocates,), ("node", "collocate"), (label_of(node),))
-        self.finder = partial(_find, contents.counted_by, node)
+        self.feature = RelatedToNode(contents.counted_by, node)
         self.count_documents(contents, rows, own[is_node])
 
     def cells(self, rows: Ints, measure: Definition) -> Cells:
@@ -117,24 +112,13 @@ def _both_ways(contents: Contents, wanted: Relation | None) -> tuple[Ints, Ints,
         related_places(contents, ())  # refuses a corpus that is not parsed
         assert contents.syntax
         known = sorted(str(x) for x in contents.syntax.relations.vocabulary if x != "punct")
-        names = [name + ending for name in known for ending in ("", _INVERSE)]
+        names = [name + ending for name in known for ending in ("", INVERSE)]
     else:
         names = [wanted] if isinstance(wanted, str) else sorted(set(wanted))
     pairs = [
-        related_places(contents, name.removesuffix(_INVERSE))[
-            :: -1 if name.endswith(_INVERSE) else 1
-        ]
+        related_places(contents, name.removesuffix(INVERSE))[:: -1 if name.endswith(INVERSE) else 1]
         for name in names
     ]
     own, other = joined_columns(pairs, 2)
     kinds = np.arange(len(names)).repeat(np.array([len(x) for x, _ in pairs], np.intp))
     return own, other, kinds, names
-
-
-def _find(layer: str, node: Node, contents: Contents, words: tuple[Hashable, ...]) -> Stretches:
-    """A row with a relation adds it after its words."""
-    contents, relation = contents.by_layer(layer), str(words[2])
-    own = words_matching(node, contents.vocabulary)
-    other = words_matching(words[1], contents.vocabulary, exactly=True)
-    heads, dependents = (other, own) if relation.endswith(_INVERSE) else (own, other)
-    return related_stretches(contents, relation.removesuffix(_INVERSE), heads, dependents)

@@ -1,1 +1,1 @@
-"""Counting: words, pairs, n-grams, and what stands near a node."""
+"""Counting words, pairs and n-grams, in a whole corpus and in each document."""

@@ -10,11 +10,12 @@ from itertools import pairwise
 import numpy as np
 
 from ..background import in_background
+from ..finding.relations import Relation, related_places
 from ..store.batch import END, Batch, Source
 from ..store.contents import Contents
-from ..store.ragged import Ints, ranges, sums_by
+from ..store.ragged import Ints, packed, ranges, sums_by, unpacked
 from ..store.vocabulary import Vocabulary, VocabularyBuilder
-from .tally import Counted, Tally, added_up, packed, unpacked
+from .tally import Counted, Tally, added_up
 
 #: The work grows with the window, up to the square of a sentence's length.
 WIDEST_WINDOW = 1000
@@ -22,8 +23,6 @@ _PAIRS_AT_A_TIME = 1 << 18
 
 #: The two words of each pair, and its document if that is wanted.
 Links = tuple[Ints, Ints, Ints | None]
-#: One relation, such as ``"obj"``, or several.
-Relation = str | Iterable[str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,22 +106,6 @@ def places_in_windows(batch: Batch, window: int) -> Iterator[tuple[Ints, Ints]]:
     step = _PAIRS_AT_A_TIME // max(widest, 1)
     for i, j in pairwise([*range(0, len(places), step), len(places)]):
         yield places[i:j].repeat(reach[i:j]), ranges(places[i:j] + 1, reach[i:j])
-
-
-def related_places(contents: Contents, relation: Relation | None) -> tuple[Ints, Ints]:
-    """The places of each head and its dependent, under these relations or under any."""
-    if contents.syntax is None:
-        raise ValueError("relations need a parsed corpus, from read_conllu or from spaCy")
-    (names, ids), to_head = contents.syntax
-    related = to_head != 0
-    if relation is not None:
-        wanted = {relation} if isinstance(relation, str) else set(relation)
-        if missing := wanted.difference(names):
-            known = ", ".join(sorted(map(str, names))) or "none"
-            raise ValueError(f"the corpus has no relation {missing.pop()!r}; it has {known}")
-        related &= names.where(wanted.__contains__)[ids]
-    dependents = np.flatnonzero(related)
-    return dependents + to_head[dependents], dependents
 
 
 def relation_links(contents: Contents, relation: Relation) -> Iterator[Links]:

@@ -19,11 +19,11 @@ from ..store.ragged import (
     joined_columns,
     narrowed,
     offsets_of,
+    packed,
     ranges,
     run_bounds,
     sums_in_runs,
 )
-from .tally import packed
 
 LONGEST_PHRASE = 20
 _PLACES_AT_A_TIME = 1 << 17

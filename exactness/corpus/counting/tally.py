@@ -5,31 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays.arithmetic import spans
-from ..store.ragged import Ints, Mask, run_bounds
+from ..store.ragged import Ints, find, packed, run_bounds
 
 _FEWEST_PENDING = 1 << 20
 _MERGED_AT_A_TIME = 1 << 16
 _FEWEST_BITS = 20
-
-
-def packed(first: Ints | int, second: Ints | int) -> Ints:
-    """A pair's key: its two numbers in one int64."""
-    keys: Ints = np.left_shift(first, 32, dtype=np.int64) | second
-    return keys
-
-
-def unpacked(keys: Ints) -> tuple[Ints, Ints]:
-    """The two halves of each key, as views."""
-    halves = keys.astype("<i8", copy=False).view("<i4")
-    return halves[1::2], halves[::2]
-
-
-def find(ascending: Ints, keys: Ints) -> tuple[Ints, Mask]:
-    """Where each key belongs among distinct ones, and whether it is there."""
-    at = ascending.searchsorted(keys)
-    if not len(ascending):
-        return at, np.zeros_like(at, bool)
-    return at, ascending.take(at, mode="clip") == keys
 
 
 class Counted(NamedTuple):

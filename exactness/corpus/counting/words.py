@@ -12,11 +12,11 @@ import numpy as np
 
 from ..reading.objects import Sentences, check_total, checked_counts, counts_in, source_of
 from ..store.batch import Batch, Source
-from ..store.ragged import Ints, joined, joined_columns, run_bounds, sums_by
+from ..store.ragged import Ints, joined, joined_columns, packed, run_bounds, sums_by, unpacked
 from ..store.saving import State, check_format, opened_array, saved_array
 from ..store.vocabulary import Vocabulary, VocabularyBuilder
 from .shards import Shards
-from .tally import added_up, packed, tallied, unpacked
+from .tally import added_up, tallied
 
 _PICKLE_FORMAT = 1
 _FEWEST_WAITING = 1 << 16

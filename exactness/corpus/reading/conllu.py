@@ -8,11 +8,11 @@ import numpy as np
 
 from ..store.builder import Document, assembled
 from ..store.contents import Layer
-from ..store.corpus import Corpus
 from ..store.numbering import PADDING, StringNumbers
 from ..store.ragged import Bytes, Ints, Mask, eight_bytes, joined, ranges
 from ..store.vocabulary import Vocabulary, VocabularyBuilder
 from ..text.tokenizer import Tokenizer
+from .corpus import Corpus
 from .files import File, Paths, files_of, whole_lines
 
 _COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
@@ -36,7 +36,7 @@ def read_conllu(
     words, punctuation included: French *du* counts as *de le*, and empty nodes do not count.
     The parameters are those of `read_texts`.
     """
-    cleaned, columns = Tokenizer(lowercase, language).cleaned, _Columns()
+    tokenizer, columns = Tokenizer(lowercase, language), _Columns()
     documents: list[Document] = []
     files: list[_Treebank] = []
     size = 0
@@ -58,7 +58,7 @@ def read_conllu(
         joined([x.to_head for x in files]),
         np.flatnonzero(joined([x.places for x in files]) == 1),
     )
-    return Corpus(assembled(layers, to_head, Layer.of(written, chunks), ends, documents, cleaned))
+    return Corpus(assembled(layers, to_head, Layer.of(written, chunks), ends, documents, tokenizer))
 
 
 class _Columns:

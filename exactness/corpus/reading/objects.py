@@ -48,7 +48,7 @@ def source_of(sentences: Sentences, padding: Collection[object] = ()) -> Source:
         return contents_of_spacy([list(items)] if spacy_kind(first[0]) == "Token" else items)
     check_not_counts(first)
     source = TokenLists(chain([NEW_DOCUMENT], items), padding)
-    source.may_have_documents = False
+    source.may_have_documents, source.rows_are_units = False, True
     return source
 
 

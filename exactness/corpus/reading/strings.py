@@ -31,9 +31,11 @@ def source_of_texts(passages: Iterable[Passage], tokenizer: Tokenizer) -> Source
     if not tokenizer.function:
         return EncodedText(passages, tokenizer)
     sentences = _own_sentences(passages, tokenizer)
-    return TokenLists(
+    source = TokenLists(
         NEW_DOCUMENT if x is None else list(map(tokenizer.cleaned, x)) for x in sentences
     )
+    source.text_options = tokenizer.options
+    return source
 
 
 def contents_of_texts(passages: Iterable[Passage], tokenizer: Tokenizer) -> Contents:
@@ -48,7 +50,7 @@ def contents_of_texts(passages: Iterable[Passage], tokenizer: Tokenizer) -> Cont
             builder.documents.append((builder.size, "", {}))
         else:
             builder.add([tokens], [token + " " for token in tokens])
-    return builder.build(tokenizer.cleaned)
+    return builder.build(tokenizer)
 
 
 def _own_sentences(passages: Iterable[Passage], tokenizer: Tokenizer) -> Iterator[list[str] | None]:

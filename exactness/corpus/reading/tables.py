@@ -9,10 +9,10 @@ from typing import Literal, get_args
 from typing_extensions import Unpack
 
 from ...core.checks import check_option
-from ..store.corpus import Corpus
 from ..store.metadata import columns_of_records
 from ..text.encoder import Passage
 from ..text.tokenizer import TextOptions, tokenizer_for
+from .corpus import Corpus
 from .delimited import DELIMITERS, Row, rows_of
 from .files import File, Paths, files_of
 from .formats import KINDS_BY_EXTENSION

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import nullcontext
+from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, Literal, NoReturn, get_args
 
 from typing_extensions import Unpack
 
 from ...core.checks import check_option
-from ..store.batch import Source
+from ..store.batch import Description, Source
 from ..store.contents import Contents
 from ..text.encoder import Passage
 from ..text.tokenizer import ReadyTokens, TextOptions, Tokenizer, tokenizer_for
@@ -74,20 +75,22 @@ class Texts(Readable):
         return iter(self.source())
 
     def source(self) -> Source:
-        return source_of_texts(self._passages(None), self._tokenizer)
+        documents: list[tuple[str, str]] = []
+        source = source_of_texts(self._passages(documents), self._tokenizer)
+        source.describe = partial(_description, documents)
+        return source
 
     def contents(self) -> Contents:
         documents: list[tuple[str, str]] = []
         contents = contents_of_texts(self._passages(documents), self._tokenizer)
-        names, files = zip(*documents) if documents else ((), ())
-        return contents.described(names, {"file": files})
+        return contents.described(*_description(documents))
 
-    def _passages(self, documents: list[tuple[str, str]] | None) -> Iterator[Passage]:
+    def _passages(self, documents: list[tuple[str, str]]) -> Iterator[Passage]:
         """The text, with the name and file of each document noted in `documents`."""
         with self._progress_bar() if self._progress else nullcontext() as bar:
             for file in self._files:
                 for passage, name in self._passages_of(file):
-                    if name and documents is not None:
+                    if name:
                         documents.append((name, file.name))
                     if bar is not None:
                         bar.update(len(passage.encode(errors="replace")))
@@ -111,3 +114,8 @@ class Texts(Readable):
         sizes = [file.size for file in self._files]
         total = None if None in sizes else sum(filter(None, sizes))
         return tqdm(total=total, unit="B", unit_scale=True, delay=0.5, leave=False, disable=None)
+
+
+def _description(documents: list[tuple[str, str]]) -> Description:
+    names, files = zip(*documents) if documents else ((), ())
+    return Description(names, {"file": files})

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from ..store.builder import ContentsBuilder
 from ..store.contents import Contents
-from ..store.corpus import Corpus
 from ..text.tokenizer import Tokenizer
+from .corpus import Corpus
 from .files import File, Paths, files_of
 
 _TAG = re.compile(r"\s*<(/?)([A-Za-z_][\w.:-]*)((?:\s[^\t]*?)?)(/?)>\s*|\s*<[?!].*>\s*")
@@ -60,7 +60,7 @@ def read_vertical(
         start = builder.size
         elements = _read(file, columns, builder)
         _add_documents(file, start, elements, document, builder)
-    contents = builder.build(tokenizer.cleaned)
+    contents = builder.build(tokenizer)
     _check_order(contents)
     return Corpus(contents)
 

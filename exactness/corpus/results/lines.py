@@ -11,12 +11,12 @@ import numpy as np
 from typing_extensions import Self
 
 from ...core.display import width_of
-from ..counting.nodes import Stretches
+from ..finding.nodes import Stretches
 from ..store.contents import Contents
-from ..store.quoting import quoted
 from ..store.ragged import Ints
 from .frame import Frame
 from .pictures import draw_dispersion
+from .quoting import quoted
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

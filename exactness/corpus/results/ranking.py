@@ -12,9 +12,11 @@ from typing_extensions import Self
 from ...core.checks import whole_number
 from ...core.display import format_pvalue
 from ...core.table import Table
-from ..counting.nodes import Stretches
-from ..scoring.tables import Cells, Figures, Finder
-from ..scoring.words import PhraseWords, RowWords
+from ..finding.features import Feature
+from ..finding.nodes import Stretches
+from ..scoring.pipeline import RankedRows
+from ..scoring.tables import Cells
+from ..scoring.words import PhraseWords
 from ..store.contents import Contents
 from ..store.ragged import Ints
 from . import export
@@ -32,7 +34,7 @@ MOST_LABELS = 200
 class Row(SimpleNamespace):
     """One row of a `Ranking`. Each further column is an attribute too, such as ``row.pmi``."""
 
-    __slots__ = ("_finder",)
+    __slots__ = ("_feature",)
 
     words: tuple[Any, ...]  #: One word or more.
     count: int  #: n11.
@@ -45,16 +47,15 @@ class Row(SimpleNamespace):
     adjusted_pvalue: float  #: Only with a correction.
     log_adjusted_pvalue: float  #:
 
-    def __init__(self, finder: Finder, fields: Iterable[tuple[str, object]]) -> None:
-        self._finder = finder
+    def __init__(self, feature: Feature, fields: Iterable[tuple[str, object]]) -> None:
+        self._feature = feature
         vars(self).update(fields)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Row, (self._finder, list(vars(self).items()))
+        return Row, (self._feature, list(vars(self).items()))
 
     def find_in(self, contents: Contents) -> Stretches:
-        relation = (self.relation,) if hasattr(self, "relation") else ()
-        return self._finder(contents, self.words + relation)
+        return self._feature.occurrences(contents, self.words, vars(self))
 
     def __repr__(self) -> str:
         fields = vars(self)
@@ -75,11 +76,8 @@ class Ranking(Frame[Row]):
     To keep a ranking, export it: its pickle may not open in another release.
     """
 
-    def __init__(
-        self, words: RowWords, cells: Cells, figures: Figures, finder: Finder, measure: str
-    ) -> None:
-        self.words, self.cells, self.figures, self.measure = words, cells, figures, measure
-        self._finder = finder
+    def __init__(self, rows: RankedRows) -> None:
+        self.words, self.cells, self.figures, self._feature, self.measure = rows
 
     def __len__(self) -> int:
         return len(self.cells.n11)
@@ -101,7 +99,7 @@ class Ranking(Frame[Row]):
 
     def _rows(self) -> Iterator[Row]:
         fields = self._fields()
-        return (Row(self._finder, zip(fields, values)) for values in zip(*fields.values()))
+        return (Row(self._feature, zip(fields, values)) for values in zip(*fields.values()))
 
     def columns(self) -> dict[str, Any]:
         """A dict that ``pandas.DataFrame`` and ``polars.DataFrame`` take.

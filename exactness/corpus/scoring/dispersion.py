@@ -3,9 +3,9 @@
 import numpy as np
 
 from ...arrays.arithmetic import Floats
-from ..counting.tally import packed, tallied, unpacked
+from ..counting.tally import tallied
 from ..store.contents import Contents
-from ..store.ragged import Ints
+from ..store.ragged import Ints, packed, unpacked
 from .tables import Spread
 
 

@@ -12,7 +12,7 @@ from ...core.checks import (
     whole_number,
 )
 from ...core.measure import BY_NAME, Definition, Measure, definition_of
-from ..counting.nodes import Node
+from ..finding.nodes import Node
 from ..reading.stop_words import StopWords, stop_words_of
 
 #: The tail of a ranking's test.

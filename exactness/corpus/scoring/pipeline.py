@@ -1,7 +1,7 @@
 """From tables to a ranking: filter, test, correct, score, and put in order."""
 
 from math import ceil, log
-from typing import TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,15 +9,14 @@ from ...arrays import adjust_log_pvalues
 from ...arrays.arithmetic import Floats, spans
 from ...arrays.evaluation import BLOCK
 from ...core.measure import BY_NAME, Definition
-from ..counting.nodes import absent, words_matching
-from ..results.ranking import Ranking
+from ..finding.features import Feature
+from ..finding.nodes import absent, words_matching
 from ..store.ragged import Ints, joined, run_bounds
 from .dispersion import deviations_of_proportions
 from .options import Request, Tail
 from .order import best_first, nth_largest, places_by, within_reach
 from .tables import Cells, Figures, Tables
-
-R = TypeVar("R", bound=Ranking)
+from .words import RowWords
 
 # Scoring this many of the commonest rows for each one wanted gives a good floor for the rest.
 _SAMPLE_PER_ROW, _FEWEST_TO_SAMPLE = 8, 64
@@ -27,7 +26,17 @@ NO_DOCUMENTS = (
 )
 
 
-def ranked(tables: Tables, request: Request, kind: type[R]) -> R:
+class RankedRows(NamedTuple):
+    """All that a ranking is made from."""
+
+    words: RowWords
+    cells: Cells
+    figures: Figures
+    feature: Feature
+    measure: str
+
+
+def ranked(tables: Tables, request: Request) -> RankedRows:
     measure, tested_by, tail = request.measure, request.tested_by, tail_of(tables, request)
     rows = filtered = _filtered(tables, request)
     tested: dict[str, Floats] = {}
@@ -56,7 +65,7 @@ def ranked(tables: Tables, request: Request, kind: type[R]) -> R:
                 f"there is already a column {name!r}; name it with extra={{name: measure}}"
             )
         figures[name] = column
-    return kind(tables.words[rows], cells, figures, tables.finder, measure.name)
+    return RankedRows(tables.words[rows], cells, figures, tables.feature, measure.name)
 
 
 def _among(columns: dict[str, Floats], their_rows: Ints, rows: Ints) -> dict[str, Floats]:

@@ -5,7 +5,7 @@ is computed for those that a filter has dropped.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import partial
 from math import log
 from typing import Any, NamedTuple
@@ -19,16 +19,13 @@ from ...arrays.scores import formula_and_length
 from ...arrays.significance import without_repeats
 from ...core._numerics.arithmetic import Arithmetic, Count, Number, without_signed_zero
 from ...core.measure import Definition, Test
-from ..counting.nodes import Stretches
-from ..store.contents import Contents
+from ..finding.features import Feature
 from ..store.ragged import Ints
 from .options import Request, Tail
 from .words import RowWords
 
 #: Columns of figures, by name.
 Figures = dict[str, NDArray[Any]]
-#: From a corpus and a row's words, the stretches of text that the row stands for.
-Finder = Callable[[Contents, tuple[Hashable, ...]], Stretches]
 
 
 class Cells(NamedTuple):
@@ -98,7 +95,8 @@ class Tables(ABC):
     family: int
     #: The largest N among them.
     largest_total: int
-    finder: Finder
+    #: What the rows count.
+    feature: Feature
     #: In how many documents each row occurs, if there are documents.
     documents: Ints | None = None
     #: The effect size to show unless the request names its own columns.

@@ -1,14 +1,15 @@
 """A stretch of text as arrays, and the sources that give such batches."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from .metadata import Columns
 from .ragged import Bytes, Ints
-from .vocabulary import Vocabulary
+from .vocabulary import TextRules, Vocabulary
 
 # What follows a token, from the slightest gap to the widest.
 HYPHEN, SPACE, PUNCTUATION, END = range(4)
@@ -35,6 +36,13 @@ class Batch(NamedTuple):
         return np.append(0, np.flatnonzero(self.gaps == END) + 1)
 
 
+class Description(NamedTuple):
+    """What is known of some documents, apart from their text."""
+
+    names: Sequence[str] | None = None  # None if they are known by their numbers
+    metadata: Columns | None = None
+
+
 class Source(ABC):
     """One reading of a corpus or a stream. Analyses see all their input in this form."""
 
@@ -48,6 +56,12 @@ class Source(ABC):
     is_read_in_arrays = True
     #: The layer that the words are from, if the source has layers.
     counted_by: str | None = None
+    #: The options that the text was read with, unless it came as tokens.
+    text_options: TextRules | None = None
+    #: Whether it is plain token lists or rows of ids, which a comparison takes one by one.
+    rows_are_units = False
+    #: Gives the documents' names and metadata, once the batches are read.
+    describe: Callable[[], Description] = Description
 
     @abstractmethod
     def batches(self) -> Iterator[Batch]: ...
@@ -55,7 +69,7 @@ class Source(ABC):
     @property
     def vocabulary(self) -> Vocabulary:
         """The words, once the batches are read."""
-        return Vocabulary(self.words)
+        return Vocabulary(self.words, self.text_options)
 
     def __iter__(self) -> Iterator[list[Any]]:
         """The sentences."""

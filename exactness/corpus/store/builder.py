@@ -1,6 +1,7 @@
 """Gathering annotated tokens, from a treebank or a tagger, into the contents of a corpus."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Protocol
 
 import numpy as np
 
@@ -9,13 +10,21 @@ from .contents import Contents, Documents, Layer, Syntax
 from .metadata import columns_of_records
 from .ragged import Ints, joined, offsets_of
 from .spelling import Spelling
-from .vocabulary import TOKENS_AT_A_TIME, VocabularyBuilder
+from .vocabulary import TOKENS_AT_A_TIME, TextRules, VocabularyBuilder
 
 #: The first token, the name and the metadata of a document.
 Document = tuple[int, str, Mapping[str, object]]
 
 # What annotators write where they have no label.
 _MISSING = frozenset({"", "_", "<unknown>"})
+
+
+class Speller(Protocol):
+    """A tokenizer, as far as it spells tokens from elsewhere as it would its own."""
+
+    options: TextRules
+
+    def cleaned(self, token: str) -> str: ...
 
 
 class _Column:
@@ -65,12 +74,12 @@ class ContentsBuilder:
             for column in (*self._columns.values(), self._written, self._to_head):
                 column.flush()
 
-    def build(self, cleaned: Callable[[str], str] | None) -> Contents:
+    def build(self, speller: Speller | None) -> Contents:
         layers = {name: column.layer() for name, column in self._columns.items()}
         distances, ids = self._to_head.layer()
         to_head = np.array(distances.words, np.int32)[ids]
         ends = np.array(self.ends, np.int64)
-        return assembled(layers, to_head, self._written.layer(), ends, self.documents, cleaned)
+        return assembled(layers, to_head, self._written.layer(), ends, self.documents, speller)
 
 
 def assembled(
@@ -79,9 +88,9 @@ def assembled(
     written: Layer,
     ends: Ints,
     documents: Sequence[Document],
-    cleaned: Callable[[str], str] | None,
+    speller: Speller | None,
 ) -> Contents:
-    """The contents from what a `ContentsBuilder` gathers. `cleaned` respells words and lemmas.
+    """The contents from what a `ContentsBuilder` gathers. The `speller` respells words and lemmas.
 
     What is `written` is a string for each token, or a string with how many tokens it covers.
     """
@@ -93,8 +102,8 @@ def assembled(
     }
     if "lemma" in layers:
         layers["lemma"] = _with_words_for_gaps(layers["lemma"], layers["word"])
-    if cleaned:
-        layers |= {x: _relabelled(layers[x], cleaned) for x in ("word", "lemma") if x in layers}
+    if speller:
+        layers |= {x: _relabelled(layers[x], speller) for x in ("word", "lemma") if x in layers}
     relations = layers.pop("relation", None)
     starts = np.array([*(start for start, _, _ in documents), size], np.int64)
     names = tuple(name for _, name, _ in documents)
@@ -115,10 +124,12 @@ def _spelling(written: Layer, starts: Ints) -> Spelling:
     return Spelling(written.ids, text, lengths, sizes, first_chunks)
 
 
-def _relabelled(layer: Layer, label: Callable[[str], str]) -> Layer:
+def _relabelled(layer: Layer, speller: Speller) -> Layer:
     merged = VocabularyBuilder()
-    numbers = merged.ids_of([label(x) if isinstance(x, str) else x for x in layer.vocabulary])
-    return Layer.of(merged.build(), numbers[layer.ids])
+    numbers = merged.ids_of(
+        [speller.cleaned(x) if isinstance(x, str) else x for x in layer.vocabulary]
+    )
+    return Layer.of(merged.build(speller.options), numbers[layer.ids])
 
 
 def _with_words_for_gaps(lemmas: Layer, words: Layer) -> Layer:

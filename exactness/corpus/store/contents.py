@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays.arithmetic import spans
-from .batch import PUNCTUATION, Batch, Source
+from .batch import PUNCTUATION, Batch, Description, Source
 from .ragged import Bytes, Ints, joined, narrowed, offsets_of, ranges
 from .spelling import Spelling
 from .vocabulary import Vocabulary
@@ -33,7 +33,9 @@ class Layer(NamedTuple):
         ids = self.ids[tokens]
         used = np.zeros(len(self.vocabulary), bool)
         used[ids] = True
-        vocabulary = Vocabulary(self.vocabulary.words_of(np.flatnonzero(used)))
+        vocabulary = Vocabulary(
+            self.vocabulary.words_of(np.flatnonzero(used)), self.vocabulary.text_options
+        )
         return Layer(vocabulary, narrowed(used.cumsum() - used, len(vocabulary))[ids])
 
 
@@ -72,6 +74,10 @@ class Contents(Source):
         self.spelling, self.syntax, self.counted_by = spelling, syntax, counted_by
         self.ids, self.words = layers[counted_by].ids, self.vocabulary.words
         self.has_documents = self.may_have_documents = len(documents.starts) > 2
+        self.text_options = self.vocabulary.text_options
+        self.describe = partial(Description, documents.names, documents.metadata)
+        # Every other way to a corpus gives it metadata, even if that is empty.
+        self.rows_are_units = documents.metadata is None and not self.has_documents
 
     @classmethod
     def of(cls, source: Source) -> Contents:
@@ -85,7 +91,7 @@ class Contents(Source):
             starts.append(batch.document_starts + size)
             size += len(batch.ids)
         layers = {"word": Layer.of(source.vocabulary, joined(ids))}
-        documents = Documents(joined([*starts, np.array([size])]))
+        documents = Documents(joined([*starts, np.array([size])]), *source.describe())
         return cls(layers, np.frombuffer(bytes(gaps), np.uint8), documents)
 
     @property
@@ -128,10 +134,12 @@ class Contents(Source):
             yield Batch(self.ids[i:j], self.gaps[i:j], starts[first:last] - i, first)
 
     def described(
-        self, names: Sequence[str] | None, metadata: dict[str, tuple[object, ...]]
+        self, names: Sequence[str] | None, metadata: dict[str, tuple[object, ...]] | None
     ) -> Contents:
         documents = Documents(self.documents.starts, names, metadata)
-        return Contents(self.layers, self.gaps, documents, self.spelling, self.syntax)
+        return Contents(
+            self.layers, self.gaps, documents, self.spelling, self.syntax, self.counted_by
+        )
 
     def by_layer(self, name: str | None) -> Contents:
         if name is None or name == self.counted_by:

@@ -83,3 +83,23 @@ class Growing:
             self._room[:old] = self.values
         self._room[old:new] = more
         self.values = self._room[:new]
+
+
+def packed(first: Ints | int, second: Ints | int) -> Ints:
+    """A pair's key: its two numbers in one int64."""
+    keys: Ints = np.left_shift(first, 32, dtype=np.int64) | second
+    return keys
+
+
+def unpacked(keys: Ints) -> tuple[Ints, Ints]:
+    """The two halves of each key, as views."""
+    halves = keys.astype("<i8", copy=False).view("<i4")
+    return halves[1::2], halves[::2]
+
+
+def find(ascending: Ints, keys: Ints) -> tuple[Ints, Mask]:
+    """Where each key belongs among distinct ones, and whether it is there."""
+    at = ascending.searchsorted(keys)
+    if not len(ascending):
+        return at, np.zeros_like(at, bool)
+    return at, ascending.take(at, mode="clip") == keys

@@ -1,11 +1,12 @@
 """The words of a corpus, each with its number."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import count, islice, repeat
 from operator import itemgetter
 from struct import Struct
+from typing import Any
 from unicodedata import category
 
 import numpy as np
@@ -17,11 +18,15 @@ from .ragged import Ints, Mask
 TOKENS_AT_A_TIME = 1 << 14
 
 
+#: The keyword arguments of the `Tokenizer` that some text was read with.
+TextRules = Mapping[str, Any]
+
+
 class Vocabulary:
     """Distinct words, numbered from 0. It never changes once it is built."""
 
-    def __init__(self, words: Iterable[Hashable]) -> None:
-        self.words = tuple(words)
+    def __init__(self, words: Iterable[Hashable], text_options: TextRules | None = None) -> None:
+        self.words, self.text_options = tuple(words), text_options
 
     def __len__(self) -> int:
         return len(self.words)
@@ -53,7 +58,7 @@ class Vocabulary:
         numbers = np.fromiter(map(self.numbers.get, other, repeat(-1)), np.int64, len(other))
         new = np.flatnonzero(numbers < 0)
         numbers[new] = np.arange(len(self), len(self) + len(new))
-        return Vocabulary([*self.words, *other.words_of(new)]), numbers
+        return Vocabulary([*self.words, *other.words_of(new)], self.text_options), numbers
 
     def words_of(self, ids: Ints) -> list[Hashable]:
         return list(map(self.words.__getitem__, ids.tolist()))
@@ -92,5 +97,5 @@ class VocabularyBuilder:
         """The words with numbers from `known` on."""
         return list(islice(reversed(self._numbers), len(self._numbers) - known))[::-1]
 
-    def build(self) -> Vocabulary:
-        return Vocabulary(self._numbers)
+    def build(self, text_options: TextRules | None = None) -> Vocabulary:
+        return Vocabulary(self._numbers, text_options)

@@ -54,7 +54,7 @@ class EncodedText(Source):
         self, passages: Iterable[Passage], tokenizer: Tokenizer, keep_spelling: bool = False
     ) -> None:
         self.words: list[Hashable] = []
-        self.has_documents = False
+        self.has_documents, self.text_options = False, tokenizer.options
         self._passages, self._tokenizer = passages, tokenizer
         self._kept: list[_Chunks] | None = [] if keep_spelling else None
         self._sizes = Growing(np.int32)  # how many tokens each distinct chunk holds

@@ -20,7 +20,7 @@ from typing_extensions import Unpack
 
 from ...core.checks import check_option
 from ..store.batch import END, HYPHEN, PUNCTUATION, SPACE
-from ..store.vocabulary import is_punctuation
+from ..store.vocabulary import TextRules, is_punctuation
 from .characters import BOUNDARY, code_points, normalized, plain_spaces, shape_of
 from .languages import language_of
 from .segmenting import check_segmentable, segmented
@@ -92,6 +92,14 @@ class Tokenizer:
             raise TypeError(f"tokenizer must be a function, such as str.split, not {tokenizer!r}")
         self.lowercase, self.breaks, self.function = lowercase, breaks, tokenizer
         self.language = language
+        #: The arguments that make the same tokenizer again.
+        self.options: TextRules = {
+            "lowercase": lowercase,
+            "language": language,
+            "hyphens": hyphens,
+            "breaks": breaks,
+            "tokenizer": tokenizer,
+        }
         self._rules = _rules(language, hyphens, breaks)
 
     def sentences(self, text: str) -> list[list[str]]:

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from typing_extensions import Unpack
 
-from ..reading.objects import Readable, Sentences, contents_of, contents_of_documents
-from ..reading.strings import contents_of_texts, texts_of
+from ..store.batch import Source
+from ..store.contents import Contents
+from ..store.metadata import Metadata, as_list, columns_of, matching
+from ..store.saving import State, opened_contents, saved_contents
 from ..text.tokenizer import TextOptions, tokenizer_for
-from .batch import Source
-from .contents import Contents
-from .metadata import Metadata, as_list, columns_of, matching
-from .saving import State, opened_contents, saved_contents
+from .objects import Readable, Sentences, contents_of, contents_of_documents
+from .strings import contents_of_texts, texts_of
 
 
 class Corpus(Readable):

@@ -7,9 +7,8 @@ import numpy as np
 
 from ..store.contents import Contents, Layer
 from ..store.numbering import IntegerNumbers
-from ..store.ragged import Ints, Mask
+from ..store.ragged import Ints, Mask, packed
 from ..store.vocabulary import VocabularyBuilder
-from .tally import packed
 
 _PART = re.compile(r"\s*(?:(?P<operator>[()|+*?]|\{\d*,?\d*\})|(?P<tag>[^\s()|+*?{}]+))\s*")
 _UNIVERSAL_TAGS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"

@@ -6,10 +6,10 @@ from unicodedata import combining, normalize
 
 import numpy as np
 
+from ..store.contents import Contents
+from ..store.ragged import Ints, Mask
+from ..store.spelling import Spelling
 from ..text.characters import normalized
-from .contents import Contents
-from .ragged import Ints, Mask
-from .spelling import Spelling
 
 # The context takes in whole chunks, unless they are as long as in text that has no spaces.
 _MOST_TOKENS_IN_A_WORD = 5

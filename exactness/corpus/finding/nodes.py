@@ -116,14 +116,6 @@ def sequences(contents: Contents, choices: Sequence[Ints]) -> Stretches:
     return Stretches(starts, starts + length)
 
 
-def find_sequence(layer: str | None, contents: Contents, words: Sequence[Hashable]) -> Stretches:
-    """Where the words of a row stand one after another."""
-    contents = contents.by_layer(layer)
-    return sequences(
-        contents, [words_matching(x, contents.vocabulary, exactly=True) for x in words]
-    )
-
-
 def places_of(ids: Ints, words: Ints) -> Ints:
     """Where any of these words stands."""
     places = []

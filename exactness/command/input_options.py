@@ -1,0 +1,39 @@
+"""The options that say how the command's files are read, and where its result goes."""
+
+from argparse import ArgumentParser
+
+from .output import FORMATS
+
+INPUTS = ("text", "lines", "tokens", "csv", "tsv", "jsonl", "conllu", "vertical", "frequencies")
+
+
+def add_input_and_output(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("input").add_argument
+    text = f"what the files are, if not what their extension says: {', '.join(INPUTS)}"
+    add("--input", choices=INPUTS, metavar="KIND", help=text)
+    add("--encoding", help="of the files (default utf-8)")
+    add("--text-column", metavar="NAME", help="the column of text in a table (default text)")
+    text = "the columns of a vertical file (default word,tag,lemma)"
+    add("--columns", type=names, metavar="NAME,...", help=text)
+    add("--document-element", metavar="NAME", help="what holds a document in a vertical file")
+    add("--layer", metavar="NAME", help="count by this layer, such as lemma")
+    add("--select", action="append", metavar="FIELD=VALUE", help="only these documents")
+    add("--keep-case", action="store_true", help="do not put words in lower case")
+    add("--language", metavar="CODE", help="tokenize by the rules of this language, such as fr")
+    add("--hyphens", choices=("split", "keep"), help="in words such as well-known (default split)")
+    add("--breaks", choices=("sentence", "punctuation", "line"), help="what no pair may cross")
+    add("--tokenizer", metavar="MODULE:NAME", help="your own function from a sentence to tokens")
+    add = parser.add_argument_group("output").add_argument
+    add("--format", choices=FORMATS, help="default text, or what the extension of --output says")
+    text = "write to this file: .txt, .csv, .jsonl, .html, .xlsx, or a picture as .png, .svg, .pdf"
+    add("--output", metavar="FILE", help=text)
+
+
+def add_reference_input(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--reference-input", choices=INPUTS, metavar="KIND", help="--input for the reference alone")
+    add("--count-column", metavar="NAME", help="the column of counts in a frequency list")
+
+
+def names(text: str) -> list[str]:
+    return text.replace(",", " ").split()
