@@ -125,3 +125,20 @@ def test_a_document_to_a_line_and_ready_tokens():
     for read in list, Corpus:
         found = read(read_texts(io.StringIO(text), input="tokens"))
         assert list(found) == [["it", "'s", "$", "5", ".", "yes"], ["new-york"]]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("before", [0, 2, 30_000])
+def test_a_byte_that_cannot_be_decoded_is_named_by_its_line(tmp_path, end, before):
+    data = f"thé{end}".encode() * before + b"caf\xe9 noir"
+    (tmp_path / "a").write_bytes(data)
+    for source in tmp_path / "a", io.BytesIO(data):
+        with pytest.raises(ValueError, match=rf"line {before + 1}: .*0xe9.*errors="):
+            list(read_texts(source))
+    assert list(read_texts(tmp_path, errors="ignore"))[-1][-2:] == ["caf", "noir"]
+
+
+def test_errors_pass_over_a_stray_nul_but_not_over_utf_16():
+    assert list(read_texts(io.BytesIO(b"strong\0tea"), errors="replace")) == [["strong", "tea"]]
+    with pytest.raises(ValueError, match="utf-16"):
+        list(read_texts(io.BytesIO("strong tea".encode("utf-16")), errors="replace"))

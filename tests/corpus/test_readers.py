@@ -1,20 +1,15 @@
-import csv
 import io
-import json
 from collections import Counter
 
 import pytest
-from hypothesis import assume, given
+from hypothesis import given
 from hypothesis import strategies as st
 
 from exactness.corpus import (
     concordance,
     read_conllu,
     read_frequencies,
-    read_table,
-    read_texts,
     read_vertical,
-    tokenize,
 )
 
 from .samples import TREEBANK
@@ -38,53 +33,10 @@ Ale|NN|ale
 </doc>
 </corpus>
 """.replace("|", "\t")
-TABLE = "id,text\n1,Strong tea\n"
 
 
 def stream(text):
     return io.BytesIO(text.encode())
-
-
-cells = st.text('ab,;\t"\n é', max_size=8)
-
-
-@given(
-    st.lists(st.tuples(cells, cells), max_size=5),
-    st.sampled_from(",;\t"),
-    st.booleans(),
-    st.booleans(),
-)
-def test_tables_as_spreadsheets_save_them(rows, delimiter, title, bom):
-    # With both in one cell, a spreadsheet's TSV can be a valid file from a script too.
-    assume(delimiter != "\t" or not any({"\t", "\n"} <= set(x) for row in rows for x in row))
-    saved = io.StringIO()
-    above = [["Our reviews", "", ""], ["", "", ""]] * title
-    body = [[i, text, note] for i, (text, note) in enumerate(rows)]
-    csv.writer(saved, delimiter=delimiter).writerows(
-        [*above, ["id", "text", "note"], *body, ["", "", ""]]
-    )
-    corpus = read_table(stream("\ufeff" * bom + saved.getvalue()))
-    assert list(corpus) == [sentence for text, _ in rows for sentence in tokenize(text)]
-    assert corpus.metadata.get("note", ()) == tuple(note.strip() for _, note in rows)
-
-
-@given(st.lists(st.text("ab. \n\u2028", max_size=9) | st.none(), min_size=1))
-def test_json_lines(texts):
-    lines = (json.dumps({"body": x, "n": i}, ensure_ascii=False) for i, x in enumerate(texts))
-    corpus = read_table(stream("\n\n".join(lines)), "body")
-    assert list(corpus) == [sentence for text in texts for sentence in tokenize(text or "")]
-    assert corpus.metadata["n"] == tuple(range(len(texts)))
-
-
-def test_a_very_long_cell_leaves_the_csv_module_as_it_was():
-    limit = csv.field_size_limit()
-    assert read_table(stream(f'text\n"{"tea " * 99_999}"')).size == 99_999
-    assert csv.field_size_limit() == limit
-
-
-def test_quotes_in_a_scripts_tsv_are_text():
-    corpus = read_table(stream('id\ttext\n1\t"Strong tea\n2\told ale"\n'))
-    assert list(corpus) == [["strong", "tea"], ["old", "ale"]]
 
 
 def test_conllu():
@@ -173,12 +125,6 @@ def test_any_words_come_back_from_a_list(rows, layout):
 @pytest.mark.parametrize(
     ("read", "text", "message"),
     [
-        (read_table, TABLE + "2,Old, ale\n", "line 3: the row has 3 cells"),
-        (read_table, TABLE + '2,"Old ale\n3,x\n', "line 3: a quotation mark"),
-        (read_table, "id,body\n1,tea\n", "line 1: there is no column 'text', only id, body"),
-        (read_table, "text,text\na,b\n", "two columns"),
-        (read_table, '{"text": "a"}\n{"text": \n', "line 2: not JSON"),
-        (read_table, '{"text": ["a"]}', "line 1: 'text' holds a list"),
         (read_conllu, TREEBANK.replace("\tPRP\t_\t4", "\t4", 1), "line 4: CoNLL-U has 10 fields"),
         (read_conllu, TREEBANK.replace("6\tamod", "9\tamod"), "line 10: the head '9'"),
         (read_conllu, TREEBANK.replace("6\tamod", "x\tamod"), "line 10: the head 'x'"),
@@ -205,11 +151,8 @@ def test_a_malformed_line_is_named(tmp_path, read, text, message):
 SAMPLES = [
     (read_conllu, TREEBANK),
     (read_vertical, VERTICAL),
-    (read_table, 'Title\nid;text\n1;"a\nb"\n'),
-    (read_table, '{"text": "a", "n": [1]}\n'),
     (read_frequencies, "#Word Tokens: 99\n1\t9\tthe\n2\t5\tof\n"),
     (read_frequencies, '"corpus","c"\nword,freq\nthe,9\nof,5\n'),
-    (read_texts, "Strong tea.\n\nThé"),
 ]
 edits = st.tuples(
     st.floats(0, 1), st.integers(0, 12), st.text('\t\n\r 019-_.,;"#<>/a²', max_size=3)
@@ -231,7 +174,6 @@ def test_a_damaged_file_is_read_or_refused_but_never_crashes(sample, changes):
         assert (
             read is read_frequencies
             or not words
-            or read is read_texts
             or len(list(concordance(found, "*"))) == len(words)
         )
 

@@ -4,7 +4,7 @@ import codecs
 import io
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from importlib import import_module
 from itertools import chain
 from pathlib import Path
@@ -18,13 +18,15 @@ PathOrStream = str | os.PathLike[str] | IO[str] | IO[bytes]
 Paths = PathOrStream | Iterable[PathOrStream]
 
 _COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
+_STRAY_NULS = 0.01  # UTF-16 has a far greater share of them, in any script that has spaces
 
 
 class File:
     """A file on disk, or a stream that can be read once."""
 
-    def __init__(self, source: Path | IO[Any], encoding: str) -> None:
-        self._source, self._encoding = source, codecs.lookup(encoding).name
+    def __init__(self, source: Path | IO[Any], encoding: str, errors: str = "strict") -> None:
+        codecs.lookup_error(errors)
+        self._source, self._encoding, self._errors = source, codecs.lookup(encoding).name, errors
         name = source if isinstance(source, Path) else getattr(source, "name", None)
         self.name = str(name) if isinstance(name, str | Path) else "the stream"
         path = Path(self.name.lower())
@@ -44,28 +46,44 @@ class File:
                 "Corpus(read_texts(stream))"
             )
         self._was_read = True
-        line_ends = io.IncrementalNewlineDecoder(None, translate=True)
+        line = 1
         try:
-            for i, block in enumerate(self._decoded()):
-                if "\0" in block:  # UTF-16 and binary files can pass for UTF-8
-                    raise UnicodeError("it holds NUL characters")
-                yield line_ends.decode(block if i else block.removeprefix("\ufeff"))
+            for block in self._text():
+                line += block.count("\n") if self._once else 0
+                yield block
         except UnicodeError as error:
-            raise ValueError(
-                f"{self.name} is not plain text in {self._encoding} "
-                f"({getattr(error, 'reason', error)}); give its encoding with encoding= or "
-                "--encoding, such as cp1252 or utf-16"
+            # Counting lines takes time, so a file that can be read again is counted only now.
+            with suppress(UnicodeError):
+                for block in () if self._once else self._text():
+                    line += block.count("\n")
+            raise self.fault(
+                line,
+                f"this is not plain text in {self._encoding} ({_cause(error)}); give the file's "
+                "encoding, such as cp1252 or utf-16, with encoding= or --encoding "
+                "(--reference-encoding for a reference), or pass over a few bad bytes with "
+                'errors="replace" or --errors replace',
             ) from None
+
+    def _text(self) -> Iterator[str]:
+        """The blocks. Where there is a fault, they end just before it."""
+        line_ends = io.IncrementalNewlineDecoder(None, translate=True)
+        for i, block in enumerate(self._decoded()):
+            if "\0" in block:  # UTF-16 and binary files can pass for UTF-8
+                if self._errors == "strict" or block.count("\0") > 1 + _STRAY_NULS * len(block):
+                    yield line_ends.decode(block[: block.index("\0")], final=True)
+                    raise UnicodeError("it holds NUL characters")
+                block = block.replace("\0", " ")
+            yield line_ends.decode(block if i else block.removeprefix("\ufeff"))
         yield line_ends.decode("", final=True)
 
     def _decoded(self) -> Iterator[str]:
-        decoder = codecs.getincrementaldecoder(self._encoding)()
+        decoder = codecs.getincrementaldecoder(self._encoding)(self._errors)
         with self._opened() as stream:
             size = FIRST_BLOCK
             while block := self._read(stream, size):
                 if isinstance(block, bytes) and size == FIRST_BLOCK:
                     check_not_binary(self.name, block)
-                yield block if isinstance(block, str) else decoder.decode(block)
+                yield from [block] if isinstance(block, str) else _up_to_a_fault(decoder, block)
                 size = min(2 * size, LARGEST_BLOCK)
         yield decoder.decode(b"", final=True)
 
@@ -91,6 +109,23 @@ class File:
         return ValueError(f"{self.name}, line {line}: {message}")
 
 
+def _up_to_a_fault(decoder: codecs.IncrementalDecoder, data: bytes) -> Iterator[str]:
+    state = decoder.getstate()
+    try:
+        text = decoder.decode(data)
+    except UnicodeDecodeError as error:
+        decoder.setstate(state)
+        yield decoder.decode(data[: max(len(data) - len(error.object) + error.start, 0)])
+        raise
+    yield text
+
+
+def _cause(error: UnicodeError) -> str:
+    if isinstance(error, UnicodeDecodeError):
+        return f"the byte {error.object[error.start]:#04x} cannot be decoded"
+    return str(error)
+
+
 def whole_lines(blocks: Iterable[str]) -> Iterator[str]:
     """The same text in blocks that each end with a line feed."""
     held: list[str] = []
@@ -108,7 +143,7 @@ def lines_of(blocks: Iterable[str]) -> Iterator[str]:
     return chain.from_iterable(block[:-1].split("\n") for block in whole_lines(blocks))
 
 
-def files_of(paths: Paths, encoding: str) -> list[File]:
+def files_of(paths: Paths, encoding: str, errors: str = "strict") -> list[File]:
     """Each file once, however often it is reached. A missing one is reported before any is read."""
     one = isinstance(paths, str | os.PathLike | File) or hasattr(paths, "read")
     sources: Any = [paths] if one else paths
@@ -118,9 +153,9 @@ def files_of(paths: Paths, encoding: str) -> list[File]:
             files[id(source)] = source
         elif isinstance(source, str | os.PathLike):
             for path, identity in _paths_in(Path(source)):
-                files.setdefault(identity, File(path, encoding))
+                files.setdefault(identity, File(path, encoding, errors))
         elif hasattr(source, "read"):
-            files[id(source)] = File(source, encoding)
+            files[id(source)] = File(source, encoding, errors)
         else:
             raise TypeError(f"a reader takes paths and open streams, not {source!r:.60}")
     if not files:

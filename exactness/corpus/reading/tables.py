@@ -30,6 +30,7 @@ def read_table(
     *,
     input: TableInput | None = None,
     encoding: str = "utf-8",
+    errors: str = "strict",
     **options: Unpack[TextOptions],
 ) -> Corpus:
     """A `Corpus` with a document for each row of CSV, TSV or JSON Lines files.
@@ -41,7 +42,7 @@ def read_table(
     """
     if input is not None:
         check_option("input", input, get_args(TableInput))
-    tokenizer, files = tokenizer_for(options), files_of(paths, encoding)
+    tokenizer, files = tokenizer_for(options), files_of(paths, encoding, errors)
     names: list[str] = []
     fields: list[dict[str, object]] = []
 

@@ -31,6 +31,7 @@ def read_texts(
     *,
     input: TextInput | None = None,
     encoding: str = "utf-8",
+    errors: str = "strict",
     progress: bool = False,
     **options: Unpack[TextOptions],
 ) -> Texts:
@@ -49,7 +50,9 @@ def read_texts(
         whose tokens stand between spaces. By default a file that is plainly not prose is refused;
         ``"text"`` reads it as prose all the same.
     encoding
-        Of all the files. One that does not decode is an error that names it.
+        Of all the files. One that does not decode is an error that names it and the line.
+    errors
+        What to do with bytes that cannot be decoded, as in `open`: ``"replace"`` or ``"ignore"``.
     progress
         Show a progress bar for long work, if standard error is a terminal.
     options
@@ -59,7 +62,7 @@ def read_texts(
         check_option("input", input, get_args(TextInput))
     tokenizer = tokenizer_for(options)
     tokenizer = ReadyTokens(tokenizer) if input == "tokens" else tokenizer
-    return Texts(files_of(paths, encoding), tokenizer, input, progress)
+    return Texts(files_of(paths, encoding, errors), tokenizer, input, progress)
 
 
 class Texts(Readable):
