@@ -11,6 +11,7 @@ from ..store.metadata import as_list
 from ..store.ragged import Mask
 from ..store.vocabulary import Vocabulary
 from ..text.tokenizer import Tokenizer
+from ..text.user_words import spelt
 from .files import files_of
 
 #: Words, a file with them, or the code of a language.
@@ -30,15 +31,17 @@ class StopList(NamedTuple):
 
     def within(self, vocabulary: Vocabulary) -> Mask:
         """Which words of a vocabulary are stop words. A (word, tag) tuple goes by its word too."""
-        folded = Tokenizer(language=self.language).cleaned
+        folded, words = Tokenizer(language=self.language).cleaned, self.words
+        if self.language is None:
+            words = words.union(*(spelt(word, vocabulary) for word in words))
 
         def stops(word: Hashable) -> bool:
             if not self.any_case or not isinstance(word, str):
-                return word in self.words
+                return word in words
             if word.isascii() and word.islower():
-                return word in self.words
+                return word in words
             no_letter = self.language is not None and not any(map(str.isalpha, word))
-            return no_letter or folded(word) in self.words
+            return no_letter or folded(word) in words
 
         found = vocabulary.where(stops)
         if vocabulary.spellings is not vocabulary.words:
