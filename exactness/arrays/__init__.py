@@ -10,15 +10,18 @@ require("corpus", __name__, "numpy", "scipy")
 
 from .corrections import adjust_log_pvalues
 from .matrices import score_matrix
+from .ranks.public import RankResult, rank_test
 from .scores import score
 from .significance import ArrayResult, chi2_test, fisher_exact, g_test, t_test
 
 __all__ = [
     "ArrayResult",
+    "RankResult",
     "adjust_log_pvalues",
     "chi2_test",
     "fisher_exact",
     "g_test",
+    "rank_test",
     "score",
     "score_matrix",
     "t_test",

@@ -44,19 +44,24 @@ def adjust_log_pvalues(
     size = len(logs) if family is None else whole_number(family, "family", 0, LARGEST_TOTAL)
     if size < len(logs):
         raise ValueError(f"family is {size}, but there are {len(logs)} p-values")
-    if correction == "bonferroni" or not size:
-        return np.minimum(given + log(size or 1), 0.0)
-
     order = np.argsort(logs)[: np.count_nonzero(logs == logs)]  # NaN sorts last
-    before = np.arange(len(order), dtype=np.float64)
+    remaining = np.full(len(order), float(size))
     if correction == "holm":
-        steps = np.maximum.accumulate(logs[order] + np.log(float(size) - before))
-    else:
-        scale = log(size) + (log(_harmonic(size)) if correction == "by" else 0)
-        steps = np.minimum.accumulate((logs[order] + (scale - np.log1p(before)))[::-1])[::-1]
+        remaining -= np.arange(len(order))
     adjusted = np.full(len(logs), np.nan)
-    adjusted[order] = np.minimum(steps, 0.0)
+    adjusted[order] = adjusted_in_order(logs[order], remaining, correction, size)
     return adjusted.reshape(given.shape)
+
+
+def adjusted_in_order(logs: Floats, sizes: Floats, correction: Correction, family: int) -> Floats:
+    """Adjust ascending log p-values, where chance alone brings p * size tests as low as each p."""
+    steps = logs + np.log(sizes)
+    if correction in ("holm", "bonferroni"):
+        return np.minimum(np.maximum.accumulate(steps), 0.0)
+    steps -= np.log1p(np.arange(len(logs)))
+    if correction == "by":
+        steps += log(_harmonic(family or 1))
+    return np.minimum(np.minimum.accumulate(steps[::-1])[::-1], 0.0)
 
 
 def _harmonic(n: int) -> float:

@@ -6,36 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-#: Whole numbers of any width: word numbers, positions and counts.
-Ints = NDArray[np.integer[Any]]
-Mask = NDArray[np.bool_]
+from ...arrays.runs import Ints as Ints
+from ...arrays.runs import Mask as Mask
+from ...arrays.runs import offsets_of as offsets_of
+from ...arrays.runs import ranges as ranges
+from ...arrays.runs import run_bounds as run_bounds
+
 Bytes = NDArray[np.uint8]
-
-
-def ranges(starts: Ints, lengths: Ints) -> Ints:
-    """Each range from a start with its length, one after another.
-
-    >>> ranges(np.array([10, 3]), np.array([2, 3]))
-    array([10, 11,  3,  4,  5])
-    """
-    ends = lengths.cumsum(dtype=np.int64)
-    places: Ints = np.repeat(starts + (lengths - ends), lengths)
-    places += np.arange(len(places))
-    return places
-
-
-def offsets_of(lengths: Ints) -> Ints:
-    """Where each run starts, and last of all where they end."""
-    offsets = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=offsets[1:])
-    return offsets
-
-
-def run_bounds(values: Ints) -> Ints:
-    """Where each run of equal values starts, and last of all where they end."""
-    changes = np.ones(len(values) + 1, bool)
-    np.not_equal(values[1:], values[:-1], out=changes[1:-1])
-    return np.flatnonzero(changes)
 
 
 def sums_by(groups: Ints, values: Ints, size: int) -> Ints:

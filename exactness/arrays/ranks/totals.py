@@ -1,0 +1,136 @@
+"""From counts to ranks, and from ranks to the target's total for each word."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arithmetic import Floats, Integers
+from ..runs import Ints, Mask, numbered, offsets_of, run_bounds
+from .deals import Deals, top_score
+from .hashing import Hashes, mixed
+
+
+class Entries(NamedTuple):
+    """A sparse table of units by words. A cell is listed once, or not at all if it is 0."""
+
+    units: Ints
+    words: Ints
+    counts: Ints
+
+    def take(self, chosen: Ints | Mask) -> Entries:
+        return Entries(*(column[chosen] for column in self))
+
+
+class Units(NamedTuple):
+    """What the test knows of each unit."""
+
+    is_target: Mask
+    strata: Ints  # numbered from 0
+    lengths: Ints | Floats  # a count over this is a rate
+    precedence: Ints  # which of two units comes first, where their rates are equal
+
+
+class Totals(NamedTuple):
+    """Each word's total, with a part for each stratum in which it occurs."""
+
+    observed: Integers
+    deals: Deals
+    part_words: Ints
+    part_deals: Ints
+    is_stratified: bool
+
+    @staticmethod
+    def joined(tests: Sequence[Totals]) -> Totals:
+        """The words of several tests, one test after another."""
+        if len(tests) == 1:
+            return tests[0]
+        words = offsets_of(np.array([len(x.observed) for x in tests]))
+        deals = offsets_of(np.array([len(x.deals.units) for x in tests]))
+        return Totals(
+            np.concatenate([x.observed for x in tests]),
+            Deals(*map(np.concatenate, zip(*(x.deals for x in tests)))),
+            np.concatenate([x.part_words + first for x, first in zip(tests, words)]),
+            np.concatenate([x.part_deals + first for x, first in zip(tests, deals)]),
+            any(x.is_stratified for x in tests),
+        )
+
+
+def precedence_of(contents: Hashes, is_target: Mask) -> Ints:
+    """An order of the units that follows from a hash of their contents, not from their labels.
+
+    Units with the same contents are shuffled in a way that does not depend on their given order.
+    """
+    kinds = mixed(contents) + is_target
+    order = kinds.argsort()
+    bounds = run_bounds(kinds[order])
+    copy_numbers = np.arange(len(order)) - bounds[:-1].repeat(np.diff(bounds))
+    shuffled = mixed(mixed(kinds[order]) + copy_numbers.astype(np.uint64))
+    precedence = np.empty(len(order), np.intp)
+    precedence[order[np.lexsort((shuffled, contents[order]))]] = np.arange(len(order))
+    return precedence
+
+
+def rank_totals(entries: Entries, units: Units, words: int) -> Totals:
+    """The totals of so many words. A stratum that lacks one of the two sides adds nothing."""
+    sizes = np.bincount(units.strata)
+    targets = np.bincount(units.strata[units.is_target], minlength=len(sizes))
+    is_mixed = (targets > 0) & (targets < sizes)
+    if not is_mixed.all():
+        entries = entries.take(is_mixed[units.strata][entries.units])
+    top = top_score(sizes[is_mixed], targets[is_mixed])
+
+    ids, holders, rates = _in_order(entries, units, words)
+    strata = units.strata[holders] if len(sizes) > 1 else np.zeros(len(ids), np.uint8)
+    bounds = run_bounds(ids.astype(np.int64) * len(sizes) + strata if len(sizes) > 1 else ids)
+    starts, having = bounds[:-1], np.diff(bounds)
+    part_strata = strata[starts]
+    is_scored = units.is_target[holders]
+    if rates is not None:
+        # In a pair only the higher rate scores, and a tie says nothing: that is the sign test.
+        pairs = np.flatnonzero((having == 2) & (sizes[part_strata] == 2))
+        firsts = starts[pairs]
+        having[pairs] = differ = rates[firsts] != rates[firsts + 1]
+        is_scored[firsts + 1] = is_scored[firsts[~differ]] = False
+
+    scored = np.flatnonzero(is_scored)
+    places = scored - starts.repeat(np.diff(bounds))[scored]
+    scores = top - top * places // sizes[strata[scored]]
+    observed = np.bincount(ids[scored], scores, words).astype(np.int64)
+
+    # Strata of the same shape share their deals.
+    base = int(sizes.max(initial=0)) + 1
+    shapes, shape_of = np.unique(sizes * base + targets, return_inverse=True)
+    kept = np.flatnonzero(having)
+    keys, part_deals = numbered(shape_of[part_strata[kept]] * base + having[kept])
+    shape_numbers, holding = np.divmod(keys.astype(np.int64), base)
+    deals = Deals(*np.divmod(shapes[shape_numbers], base), holding, np.full(len(keys), top))
+    return Totals(observed, deals, ids[starts[kept]], part_deals, int(is_mixed.sum()) > 1)
+
+
+def _in_order(entries: Entries, units: Units, words: int) -> tuple[Ints, Ints, Floats | None]:
+    """The entries' words and units, by word, then by stratum, then by falling rate.
+
+    Few pairs of a unit and a count are distinct. Those levels are ranked first, and then one sort
+    of plain integers orders all the entries. Their rates come too if any stratum is a pair.
+    """
+    most = np.zeros(len(units.strata), entries.counts.dtype)
+    np.maximum.at(most, entries.units, entries.counts)
+    firsts = offsets_of(most)
+    slots, level_of = numbered((firsts - 1)[entries.units] + entries.counts)
+    holders = firsts.searchsorted(slots, "right") - 1
+    rates = (slots + 1 - firsts[holders]) / units.lengths[holders]
+    order = np.lexsort((units.precedence[holders], -rates, units.strata[holders]))
+
+    bits = len(order).bit_length()
+    kind = np.int32 if words << bits < 2**31 else np.int64
+    ranks: Ints = np.empty(len(order), kind)
+    ranks[order] = np.arange(len(order))
+    keys = np.left_shift(entries.words, bits, dtype=kind)
+    keys |= ranks.take(level_of)
+    keys.sort()
+    levels = (keys & (1 << bits) - 1).astype(np.intp)
+    has_pairs = (np.bincount(units.strata) == 2).any()
+    return keys >> bits, holders[order].take(levels), rates[order][levels] if has_pairs else None
