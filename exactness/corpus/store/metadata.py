@@ -1,15 +1,24 @@
 """The metadata of documents: a column of values for each field, and choosing documents by it."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from itertools import count
+from math import inf
+from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
-from .ragged import Mask
+from .ragged import Ints, Mask
 
 #: A mapping from field to column, a pandas or Polars frame, or a mapping for each document.
 Metadata = Mapping[str, Iterable[object]] | Iterable[Mapping[str, object]] | Any
 Columns = dict[str, tuple[object, ...]]
+
+# These fields name a document, and two files' names may differ only in case.
+_NAMING_FIELDS = ("document", "file")
+_MISSING_AS_TEXT = ("nan", "<NA>", "NaT")
+_NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?")
 
 
 def as_list(column: Any) -> list[Any]:
@@ -46,22 +55,89 @@ def columns_of_records(records: Sequence[Mapping[str, object]]) -> Columns:
     return {str(field): tuple(record.get(field) for record in records) for field in fields}
 
 
-def matching(columns: Mapping[str, Sequence[object]], field: str, wanted: object) -> Mask:
-    """The documents whose value is the one wanted, is among those, or passes that function."""
+def column_of(columns: Mapping[str, Sequence[object]], field: str) -> Sequence[object]:
     if field not in columns:
         raise ValueError(f"the documents have no field {field!r}; they have {', '.join(columns)}")
-    values = columns[field]
+    return columns[field]
+
+
+class Groups(NamedTuple):
+    """The distinct values of a field, and which of them each document has."""
+
+    labels: list[object]  # in natural order, each spelt as most of its documents spell it
+    numbers: Ints  # -1 for a document that has no value
+
+
+def grouped(values: Sequence[object], field: str = "") -> Groups:
+    """Group documents by their values. Case and stray space make no difference to a value.
+
+    >>> grouped(["Whig", "whig ", None, "Democrat", "Whig", ""])
+    Groups(labels=['Democrat', 'Whig'], numbers=array([ 1,  1, -1,  0,  1, -1]))
+    """
+    spellings, numbers = _distinct(values)
+    keys = [_key(value, field) for value in spellings]
+    usual: dict[str, object] = {}
+    for _, _, i in sorted(zip((-np.bincount(numbers)).tolist(), map(str, spellings), count())):
+        usual.setdefault(keys[i], spellings[i])
+    usual.pop("", None)
+    places = {key: place for place, key in enumerate(sorted(usual, key=_natural))}
+    labels = [x.strip() if isinstance(x, str) else x for x in map(usual.get, places)]
+    return Groups(labels, np.array([places.get(key, -1) for key in keys], np.intp)[numbers])
+
+
+def matching(columns: Mapping[str, Sequence[object]], field: str, wanted: object) -> Mask:
+    """The documents whose value is the one wanted, is among those, or passes that function."""
+    values = column_of(columns, field)
     if callable(wanted):
-        return np.array([bool(wanted(value)) for value in values], bool)
+        return np.array([_passes(wanted, value) for value in values], bool)
     several = isinstance(wanted, Collection) and not isinstance(wanted, str | bytes)
-    names = set(map(_as_text, as_list(wanted) if several else [wanted]))
-    found = np.array([_as_text(value) in names for value in values], bool)
-    if not found.any():
-        some = ", ".join(map(repr, list(dict.fromkeys(map(_as_text, values)))[:10]))
+    keys = {_key(value, field) for value in (as_list(wanted) if several else [wanted])}
+    spellings, numbers = _distinct(values)
+    is_wanted = np.array([_key(value, field) in keys for value in spellings], bool)
+    if not is_wanted.any():
+        some = ", ".join(f"{_as_text(value)!r:.60}" for value in spellings[:10])
         raise ValueError(f"no document has {field} = {wanted!r:.60}; some that occur are {some}")
-    return found
+    return is_wanted[numbers]
+
+
+def _passes(test: Callable[[object], object], value: object) -> bool:
+    """A test such as ``year < 1900`` cannot be put to a document that has no year."""
+    try:
+        return bool(test(value))
+    except (TypeError, ValueError, AttributeError):
+        if _key(value, ""):
+            raise
+        return False
+
+
+def _distinct(values: Sequence[object]) -> tuple[list[object], Ints]:
+    """The distinct values in order of appearance, and the place of each value among them."""
+    places: dict[object, int] = {}
+    if set(map(type, values)) <= {str, int, type(None)}:
+        numbers = [places.setdefault(value, len(places)) for value in values]
+        return list(places), np.array(numbers, np.intp)
+    # A list has no hash, NaN is not equal to itself, and True is equal to 1.
+    numbers = [places.setdefault((type(value), str(value)), len(places)) for value in values]
+    return list(dict(zip(numbers, values)).values()), np.array(numbers, np.intp)
+
+
+def _key(value: object, field: str) -> str:
+    """What all spellings of a value share. It is empty if there is no value."""
+    text = _as_text(value)
+    if value is None or (not isinstance(value, str) and text in _MISSING_AS_TEXT):
+        return ""
+    return text if field in _NAMING_FIELDS else normalize("NFC", " ".join(text.split()).casefold())
 
 
 def _as_text(value: object) -> str:
     """A year is the same year as text from a file, as an int and as a data frame's float."""
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def _natural(key: str) -> tuple[float, list[str], str]:
+    """Numbers come first, by size. Within a text, "part 2" comes before "part 10"."""
+    if _NUMBER.fullmatch(key):
+        return float(key), [], key
+    parts = re.split(r"([0-9]+)", key)
+    parts[1::2] = [digits.zfill(30) for digits in parts[1::2]]
+    return inf, parts, key
