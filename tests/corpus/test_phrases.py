@@ -1,5 +1,6 @@
 import io
 import math
+import tracemalloc
 from collections import Counter
 
 import numpy as np
@@ -8,8 +9,10 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from exactness import Table, measures
-from exactness.corpus import Corpus, collocations, phrases, read_conllu
+from exactness.corpus import Corpus, collocations, phrases, read_conllu, tokenize
+from exactness.corpus.counting import cuts as margins
 from exactness.corpus.counting import ngrams as counting
+from exactness.corpus.scoring.fragments import without_fragments
 
 from ..support import promised
 from .samples import TREEBANK, corpora, ngrams, zipf_text
@@ -52,24 +55,91 @@ def test_against_brute_force(sentences, min_count, shortest, measure):
             assert row.log_pvalue == promised(0 if opposed else max(x.log_pvalue for x in tests))
 
 
-@given(repetitive, st.sets(st.sampled_from("ab"), max_size=1))
-def test_fragments_and_stop_words(sentences, stop_words):
-    counts = Counter(gram for n in range(2, 6) for gram in ngrams(sentences, n))
-    passing = {x: n for x, n in counts.items() if n >= 2 and not {x[0], x[-1]} & stop_words}
-    expected = {
+def inside(short, long):
+    return short in ngrams([long], len(short))
+
+
+def stretches_by_brute_force(counts, longest):
+    """The sets of longest n-grams that their joins chain together."""
+    chains = []
+    for join, n in counts.items():
+        pieces = {join[:-1], join[1:]}
+        if len(join) > longest and n > 1 and all(n >= 0.75 * counts[x] for x in pieces):
+            touching = [chain for chain in chains if chain & pieces]
+            chains = [x for x in chains if x not in touching] + [pieces.union(*touching)]
+    return chains
+
+
+@given(repetitive, st.integers(1, 3), st.integers(2, 5), st.sets(st.sampled_from("ab"), max_size=1))
+def test_fragments_and_stop_words(sentences, copies, longest, stop_words):
+    sentences = sentences + sentences[:2] * copies
+    counts = Counter(gram for n in range(2, longest + 2) for gram in ngrams(sentences, n))
+    options = {"max_length": longest, "stop_words": stop_words}
+    passing = [row.words for row in phrases(sentences, fragments=True, **options)]
+    assert set(passing) == {
         x
-        for x, n in passing.items()
-        if not any(
-            x != y and x in ngrams([y], len(x)) and m >= 0.75 * n for y, m in passing.items()
-        )
+        for x, n in counts.items()
+        if n > 1 and len(x) <= longest and not {x[0], x[-1]} & stop_words
     }
-    assert {row.words for row in phrases(sentences, stop_words=stop_words)} == expected
+
+    def held(x, others):
+        return any(inside(x, y) and counts[y] >= 0.75 * counts[x] for y in others)
+
+    whole = [x for x in passing if not held(x, set(passing) - {x})]
+    chains = stretches_by_brute_force(counts, longest)
+    owners = {x: [i for i, chain in enumerate(chains) if held(x, chain)] for x in whole}
+    shown = [row.words for row in phrases(sentences, **options)]
+    if all(len(x) < 2 for x in owners.values()):
+        firsts = {tuple(owners[x]): x for x in reversed(whole)}
+        assert shown == [x for x in whole if not owners[x] or firsts[tuple(owners[x])] == x]
+
+    table = [x for x, n in counts.items() if n > 1]
+    ids = np.array([[*map(ord, x), *[-1] * 6][:6] for x in table]).reshape(-1, 6).T
+    ranked = np.array([table.index(x) for x in passing], int)
+    kept = without_fragments(ids, np.array([counts[x] for x in table]), ranked, longest)
+    assert [table[i] for i in kept] == shown
+
+
+@pytest.mark.parametrize("stop_words", [(), "en"])
+def test_one_piece_of_a_long_stretch_is_shown(stop_words):
+    notice = tokenize("All rights of the author under the law of this land are kept in full")[0]
+    text = zipf_text(2000, words=2000) + [notice] * 9 + [["crude", "oil"]] * 5
+    every = phrases(text, min_count=5, stop_words=stop_words, fragments=True)
+    pieces = [row.phrase for row in phrases(text, min_count=5, stop_words=stop_words)]
+    assert "crude oil" in pieces and sum(x in " ".join(notice) for x in pieces) == 1
+
+    # The same follows from the counts alone, with no n-gram of six words to show the joins.
+    table = phrases(text, min_count=5, fragments=True)
+    ranked = np.array([names(table).index(x) for x in names(every)])
+    kept = without_fragments(table.words.ids, table.columns()["count"], ranked, 5)
+    assert [names(table)[i] for i in kept] == pieces
+
+
+def test_phrases_that_only_share_some_words_are_both_shown():
+    text = [list("abc")] * 9 + [list("bcd")] * 9
+    assert sorted(names(phrases(text, min_length=3, max_length=3))) == ["a b c", "b c d"]
+    ids, counts = np.array([[1, 2, 3], [2, 3, 4], [2, 3, -1]]).T, np.array([9, 9, 18])
+    assert without_fragments(ids, counts, np.arange(2), 3).tolist() == [0, 1]
+
+
+def test_the_rate_is_per_million_words():
+    (row,) = phrases([list("abc"), list("abc"), list("de"), list("fg")], extra=["per_million"])
+    assert row.per_million == 200_000
+
+
+def test_long_phrases_of_duplicated_text_take_little_memory():
+    corpus = Corpus([np.random.default_rng(0).integers(5000, size=10_000)] * 2)
+    tracemalloc.start()
+    found = phrases(corpus, max_length=20, top=10, measure="dice")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert found[0].count == 2 and peak < 1500 * corpus.size
 
 
 @given(corpora)
 def test_two_words_score_as_pairs_do(sentences):
     pairs = collocations(sentences, correction="holm")
-    found = phrases(sentences, max_length=2, min_count=1, correction="holm")
+    found = phrases(sentences, max_length=2, min_count=1, fragments=True, correction="holm")
     assert [(x.words, x.score, x.adjusted_pvalue) for x in found] == [
         (x.words, x.score, x.adjusted_pvalue) for x in pairs
     ]
@@ -79,6 +149,7 @@ def test_in_many_parts_and_with_documents(monkeypatch):
     texts = [zipf_text(3000, seed=i, words=20) for i in range(3)]
     whole = phrases(corpus := Corpus.from_documents(texts), fragments=True, extra=["dp"])
     monkeypatch.setattr(counting, "_PLACES_AT_A_TIME", 64)
+    monkeypatch.setattr(margins, "_WORDS_OF_FLAGS_AT_A_TIME", 1)
     assert phrases(corpus, fragments=True, extra=["dp"]) == whole
     assert phrases(corpus, fragments=True, extra=["dp"], top=3) == whole[:3]
     for row in whole[::40]:

@@ -2,30 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 
 import numpy as np
 from typing_extensions import Unpack
 
-from ...arrays.arithmetic import Floats
+from ...arrays.arithmetic import Floats, spans
 from ...core.checks import whole_number
 from ...core.measure import Definition, Measure
+from ..counting.cuts import Cuts
 from ..counting.ngrams import LONGEST_PHRASE, NGrams, Places
 from ..finding.features import WordSequence
 from ..finding.tags import TagPattern
 from ..reading.objects import Sentences, source_of
 from ..results.ranking import Ranking
 from ..scoring.dispersion import spread_of
+from ..scoring.fragments import NO_STRETCH, cut_hyphenated_words, first_of_each, judged
 from ..scoring.options import Options, Request, Tail
-from ..scoring.pipeline import ranked
-from ..scoring.tables import Cells, Figures, Spread, Tables, blockwise
+from ..scoring.order import best_first, places_by
+from ..scoring.pipeline import ranked, tail_of
+from ..scoring.tables import Cells, Figures, Spread, Tables
 from ..scoring.words import NO_WORD, PhraseWords
 from ..store.batch import HYPHEN, SPACE
 from ..store.contents import Contents
-from ..store.ragged import Ints, Mask, joined, narrowed, offsets_of, sums_in_runs
+from ..store.ragged import Ints, Mask, joined, offsets_of, packed, sums_in_runs
 
-# A phrase is a fragment if something longer holds this share of its occurrences.
-_MOST = 0.75
+_CUTS_AT_A_TIME = 1 << 17
 
 
 def phrases(
@@ -80,8 +84,22 @@ def phrases(
     return Ranking(ranked(_PhraseTables(contents, lengths, request, fragments, tags), request))
 
 
+@dataclass(frozen=True, eq=False)
+class _WordsOnDemand(PhraseWords):
+    """It looks up the words of the rows that are asked for, and holds none."""
+
+    ids_of: Callable[[Ints], tuple[Ints, ...]] = field(kw_only=True)
+
+    def __getitem__(self, rows: Ints | slice) -> PhraseWords:
+        assert not isinstance(rows, slice)
+        return PhraseWords(self.vocabulary, self.ids_of(rows), self.names)
+
+
 class _PhraseTables(Tables):
-    """The rows are the n-grams of each length in turn."""
+    """The rows are the n-grams of each length in turn.
+
+    There may be several for every token, so little more than its count is held for each.
+    """
 
     def __init__(
         self,
@@ -91,58 +109,17 @@ class _PhraseTables(Tables):
         fragments: bool,
         tags: TagPattern | None,
     ) -> None:
-        self._contents, self._lengths, self._fragments = contents, lengths, fragments
-        self._grams = NGrams(contents, lengths[-1], request.min_count)
-        self._kept: list[Places] = []
-        documents, admitted = [], []
-        sizes = np.diff(contents.documents.starts)
-        self._document_numbers = narrowed(np.arange(len(sizes)), len(sizes)).repeat(sizes)
-        for length, found in self._grams:
-            if length in lengths:
-                admitted.append(self._admitted(found, length, tags))
-                if contents.has_documents:
-                    documents.append(self._documents_of(found))
-                if request.wants_dispersion:
-                    self._kept.append(found)
-        levels = [self._grams.levels[length] for length in lengths]
-        self._bounds = offsets_of(np.array([len(level.counts) for level in levels]))
-        self._length_of = np.array(lengths, np.int8).repeat(np.diff(self._bounds))
-        self._is_admitted = np.concatenate(admitted)
-        self.counts = joined([level.counts for level in levels])
-        self.documents = joined(documents) if documents else None
-        starts = joined([level.examples for level in levels]).astype(np.intp)
-        ids = tuple(
-            np.where(
-                i < self._length_of,
-                contents.ids.take(starts + i, mode="clip").astype(np.int32),
-                NO_WORD,
-            )
-            for i in range(lengths[-1])
-        )
-        self.words = PhraseWords(contents.vocabulary, ids, ("phrase",))
-        self.largest_total, self.family = self._grams.totals[lengths[0]], self._family()
+        self._contents, self._lengths, self._request = contents, lengths, request
+        self._fragments, self._tags = fragments, tags
+        # The n-grams that are one word too long show which pieces belong to one stretch.
+        self._levels = NGrams(contents, lengths[-1] + (not fragments), request.min_count).count()
+        self._cuts = Cuts(contents, self._levels, lengths[-1])
+        counts = [self._levels[length].counts for length in lengths]
+        self._bounds = offsets_of(np.array(list(map(len, counts))))
+        self.counts = joined(counts)
+        self.words = _WordsOnDemand(contents.vocabulary, (), ("phrase",), ids_of=self._ids_of)
+        self.largest_total, self.family = self._cuts.totals[lengths[0]], self._family()
         self.feature = WordSequence(contents.counted_by)
-
-    def _admitted(self, found: Places, length: int, tags: TagPattern | None) -> Mask:
-        """Which n-grams match the pattern, and are not just a piece of a hyphenated word."""
-        admitted, gaps = np.ones(len(found.counts), bool), self._contents.gaps
-        if not self._fragments and gaps.min(initial=SPACE) == HYPHEN:
-            places = found.places.astype(np.intp)
-            cut = (gaps.take(places - 1) == HYPHEN) | (gaps[length - 1 :].take(places) == HYPHEN)
-            admitted &= sums_in_runs(cut, found.counts) < _MOST * found.counts
-        if tags:
-            admitted &= (
-                2 * sums_in_runs(tags.matches(found.places.astype(np.intp), length), found.counts)
-                >= found.counts
-            )
-        return admitted
-
-    def _documents_of(self, found: Places) -> Ints:
-        documents = self._document_numbers.take(found.places)
-        is_new = np.ones(len(documents), bool)
-        is_new[1:] = documents[1:] != documents[:-1]
-        is_new[offsets_of(found.counts)[:-1]] = True
-        return sums_in_runs(is_new, found.counts)
 
     def _family(self) -> int:
         """Every left part with every right part, for each cut of each length.
@@ -151,56 +128,124 @@ class _PhraseTables(Tables):
         cut passes. So it is enough to correct for all the cuts that could have been tested. There
         are no more distinct parts of k words than V**k, nor than there are n-grams.
         """
-        words = self._grams.levels[1]
-        family = 0
+        words, family = len(self._contents.words), 0
         for n in self._lengths:
-            parts = [min(len(words.counts) ** k, self._grams.totals[n]) for k in range(n)]
-            lefts = [0, int(np.count_nonzero(words.beginning[n])), *parts[2:]]
-            rights = [0, int(np.count_nonzero(words.ending[n])), *parts[2:]]
+            parts = [min(words**k, self._cuts.totals[n]) for k in range(n)]
+            lefts, rights = (
+                [0, int(np.count_nonzero(margin(n, 1, slice(None)))), *parts[2:]]
+                for margin in (self._cuts.beginning, self._cuts.ending)
+            )
             family += sum(lefts[k] * rights[n - k] for k in range(1, n))
         return family
 
+    def _lengths_of(self, rows: Ints) -> Ints:
+        return self._bounds.searchsorted(rows, "right") + (self._lengths[0] - 1)
+
+    def _by_length(self, rows: Ints) -> Iterator[tuple[int, Ints, Ints]]:
+        """Each length, where its phrases are among the rows, and their numbers in its level."""
+        lengths = self._lengths_of(rows)
+        for length, start in zip(self._lengths, self._bounds):
+            if len(at := np.flatnonzero(lengths == length)):
+                yield length, at, rows[at] - start
+
+    def _ids_of(self, rows: Ints) -> tuple[Ints, ...]:
+        ids = np.full((self._lengths[-1], len(rows)), NO_WORD, np.int32)
+        for length, at, grams in self._by_length(rows):
+            level = self._levels[length]
+            places = level.order.take(level.starts.take(grams)).astype(np.intp)
+            for i in range(length):
+                ids[i, at] = self._contents.ids[i:].take(places)
+        return tuple(ids)
+
     def frequencies(self) -> tuple[Ints, Ints | None]:
-        return np.where(self._is_admitted, self.counts, -1), self.documents
+        counts, gaps = self.counts, self._contents.gaps
+        cuts_hyphens = not self._fragments and gaps.min(initial=SPACE) == HYPHEN
+
+        def admitted_counts(length: int, found: Places) -> Ints:
+            admitted = np.ones(len(found.counts), bool)
+            if cuts_hyphens:
+                admitted &= ~cut_hyphenated_words(gaps, *found, length)
+            if self._tags:
+                matches = self._tags.matches(found.places, length)
+                admitted &= 2 * sums_in_runs(matches, found.counts) >= found.counts
+            return np.where(admitted, found.counts, -1).astype(self.counts.dtype)
+
+        if cuts_hyphens or self._tags:
+            levels = (self._levels[n].in_blocks(partial(admitted_counts, n)) for n in self._lengths)
+            counts = joined([block for level in levels for block in level])
+        return counts, self.documents if self._request.min_documents > 1 else None
+
+    @cached_property
+    def documents(self) -> Ints | None:  # type: ignore[override]
+        if not self._contents.has_documents:
+            return None
+        levels = (self._levels[n].in_blocks(self._count_documents) for n in self._lengths)
+        return joined([block for level in levels for block in level])
+
+    def _count_documents(self, found: Places) -> Ints:
+        documents = self._contents.documents.of_tokens(found.places)
+        keys = packed(np.arange(len(found.counts)).repeat(found.counts), documents)
+        keys.sort()
+        return sums_in_runs(np.diff(keys, prepend=-1) != 0, found.counts)
 
     def count_columns(self, rows: Ints) -> Figures:
-        return {"length": self._length_of[rows].astype(np.int64)} | super().count_columns(rows)
+        columns = {"length": self._lengths_of(rows), "count": self.counts[rows].astype(np.int64)}
+        if self._contents.has_documents:
+            documents = columns["documents"] = np.empty(len(rows), np.int64)
+            for length, at, grams in self._by_length(rows):
+                blocks = self._levels[length].in_blocks(self._count_documents, grams)
+                documents[at] = joined(list(blocks))
+        return columns
+
+    def rates(self, name: str, cells: Cells) -> Figures:
+        return {name: 1e6 * cells.n11 / len(self._contents.ids)}
 
     def chosen(self, rows: Ints) -> Ints:
         if self._fragments:
             return rows
-        passing = np.zeros(len(self.counts), np.int64)
-        passing[rows] = self.counts[rows]
-        # For each phrase, the count of the commonest passing one that contains it.
-        held = np.zeros_like(passing)
-        for i in range(len(self._lengths) - 1, 0, -1):
-            level, (shorter, start, stop) = (
-                self._grams.levels[self._lengths[i]],
-                self._bounds[i - 1 : i + 2],
-            )
-            counts = np.maximum(passing[start:stop], held[start:stop])
-            for parts in level.prefixes, level.suffixes:
-                np.maximum.at(held, shorter + parts, counts)
-        return rows[held[rows] < _MOST * self.counts[rows]]
+        firsts = rows.searchsorted(self._bounds)
+        levels = [self._levels[n] for n in range(self._lengths[0], self._lengths[-1] + 2)]
+        kept, pieces, stretches = np.empty(len(rows), bool), [], []
+        for i, is_whole, stretch in judged(
+            levels, lambda i: rows[firsts[i] : firsts[i + 1]] - self._bounds[i]
+        ):
+            kept[firsts[i] : firsts[i + 1]] = is_whole
+            at = np.flatnonzero(is_whole & (stretch != NO_STRETCH))
+            pieces.append(at + firsts[i])
+            stretches.append(stretch[at])
+        every_piece = joined(pieces)
+        kept[every_piece] = self._best_of_each(rows[every_piece], joined(stretches))
+        return rows[kept]
 
-    def _over_cuts(self, rows: Ints) -> list[tuple[Ints, list[Cells]]]:
-        """For each length, where its phrases are among the rows, and the cells of each cut."""
-        groups: list[tuple[Ints, list[Cells]]] = []
-        for length, start in zip(self._lengths, self._bounds):
-            if len(at := np.flatnonzero(self._length_of[rows] == length)):
-                counts, total = self.counts[rows[at]], self._grams.totals[length]
-                margins = self._grams.margins(length, rows[at] - start)
-                groups.append((at, [Cells.from_marginals(counts, *x, total) for x in margins]))
-        return groups
+    def _best_of_each(self, rows: Ints, stretches: Ints) -> Mask:
+        """Which of these pieces would be ranked above all the others of their stretch."""
+        is_best: Mask = np.bincount(stretches)[stretches] == 1
+        rivals, tail = np.flatnonzero(~is_best), tail_of(self, self._request)
+        scores = self.scores(self._request.measure, rows[rivals], tail)
+        places = places_by(-scores if tail == "less" else scores)
+        highest = np.full(stretches.max(initial=0) + 1, len(rows))
+        np.minimum.at(highest, stretches[rivals], places)
+        tied = rivals[places == highest[stretches[rivals]]]
+        tied = tied[best_first([], self.counts[rows[tied]], self.words[rows[tied]])]
+        is_best[tied] = first_of_each(stretches[tied])
+        return is_best
+
+    def _over_cuts(self, rows: Ints) -> Iterator[tuple[Ints, list[Cells]]]:
+        """For some phrases of one length at a time, their places among the rows and their cuts."""
+        for length, places, numbers in self._by_length(rows):
+            for span in spans(len(places), -(-_CUTS_AT_A_TIME // (length - 1))):
+                grams, total = numbers[span], self._cuts.totals[length]
+                counts, margins = (
+                    self._levels[length].counts[grams],
+                    self._cuts.margins(length, grams),
+                )
+                yield places[span], [Cells.from_marginals(counts, *x, total) for x in margins]
 
     def _lowest(self, value: Callable[[Cells], Floats], rows: Ints) -> Floats:
-        def of_block(rows: Ints) -> Floats:
-            lowest = np.empty(len(rows))
-            for at, cuts in self._over_cuts(rows):
-                lowest[at] = _of_each(value, cuts).min(0)
-            return lowest
-
-        return blockwise(of_block, rows)
+        lowest = np.empty(len(rows))
+        for at, cuts in self._over_cuts(rows):
+            lowest[at] = _of_each(value, cuts).min(0)
+        return lowest
 
     def cells(self, rows: Ints, measure: Definition) -> Cells:
         weakest = np.empty((4, len(rows)), np.int64)
@@ -222,7 +267,7 @@ class _PhraseTables(Tables):
         return largest
 
     def spread(self) -> Spread:
-        places = joined([found.places for found in self._kept])
+        places = joined([self._levels[n].places(slice(None)).places for n in self._lengths])
         rows = np.arange(len(self.counts)).repeat(self.counts)
         return spread_of(self._contents, rows, self._contents.documents.of_tokens(places))
 

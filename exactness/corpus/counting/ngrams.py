@@ -1,32 +1,28 @@
-"""Counting the n-grams that reach a minimum count, with the margins of every cut.
+"""Counting the n-grams that reach a minimum count.
 
 The places of the tokens are sorted by word, then each word's places by the next word, and so on,
-as in a suffix array. The places of one n-gram therefore always lie together, in the order of the
-text, and those of an n-gram that is too rare are dropped before it is made any longer.
+as in a suffix array. The places of one n-gram therefore always lie together, and those of an n-gram
+that is too rare are not sorted any further. Each block of n-grams is sorted in its own part of the
+array, so blocks can be worked on side by side, in any order.
 """
 
-from collections.abc import Iterator
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from ..background import in_background
 from ..store.contents import Contents
-from ..store.ragged import (
-    Bytes,
-    Ints,
-    joined_columns,
-    narrowed,
-    offsets_of,
-    packed,
-    ranges,
-    run_bounds,
-    sums_in_runs,
-)
+from ..store.ragged import Ints, joined_columns, offsets_of, packed, ranges, run_bounds
 
 LONGEST_PHRASE = 20
 _PLACES_AT_A_TIME = 1 << 17
+
+T = TypeVar("T")
 
 
 class Places(NamedTuple):
@@ -36,123 +32,147 @@ class Places(NamedTuple):
     counts: Ints
 
 
-class Grams(NamedTuple):
-    """The n-grams of one length."""
+@dataclass(frozen=True)
+class Nested:
+    """The n-grams of one length, each with its two parts among those that are one word shorter."""
 
     counts: Ints
-    examples: Ints  # one place where each starts
-    prefixes: Ints  # the shorter n-gram without the last word, by its number
-    suffixes: Ints  # and that without the first
-    #: For each greater length, how many n-grams of that length begin with this one.
-    beginning: dict[int, Ints]
-    #: And how many end with it.
-    ending: dict[int, Ints]
+    prefixes: Ints  # the n-gram without its last word, by its number
+    suffixes: Ints  # and without its first
 
 
-def room_of(contents: Contents, longest: int) -> tuple[Bytes, Bytes]:
-    """How many tokens follow each one before the next break, and how many precede it."""
-    goes_on = np.ones(len(contents.ids), bool)
-    goes_on[contents.phrase_ends] = False
-    after, before = np.zeros((2, len(goes_on)), np.uint8)
-    unbroken = goes_on
-    for distance in range(1, longest):
-        after[: len(unbroken)] += unbroken
-        before[distance:] += unbroken[: max(len(before) - distance, 0)]
-        unbroken = unbroken[:-1] & goes_on[distance:]
-    return after, before
+@dataclass(frozen=True)
+class Grams(Nested):
+    """The n-grams of one length, and where they occur."""
+
+    order: Ints  # the places of all the tokens, sorted
+    starts: Ints  # where the places of each n-gram begin in that order
+
+    @property
+    def examples(self) -> Ints:
+        """One place where each starts."""
+        return self.order.take(self.starts, mode="clip")
+
+    def places(self, grams: Ints | slice) -> Places:
+        counts = self.counts[grams].astype(np.int64)
+        return Places(self.order.take(ranges(self.starts[grams], counts)), counts)
+
+    def in_blocks(self, work: Callable[[Places], T], grams: Ints | None = None) -> Iterator[T]:
+        """The results of some work on the places of these n-grams or of all, a block at a time."""
+
+        def of_block(block: slice) -> T:
+            places, counts = self.places(block if grams is None else grams[block])
+            return work(Places(places.astype(np.intp), counts))
+
+        counts = self.counts if grams is None else self.counts[grams]
+        return in_background(of_block, _blocks(counts, len(counts) + 1), threads=2)
 
 
 class NGrams:
-    """Iterate to count each length in turn, from 1. `levels[n]` then has the n-grams."""
+    """The n-grams of up to `longest` words. None runs across punctuation.
+
+    Call `count`, or iterate to get each length in turn, from 1, with its places in the order of the
+    text. `levels[n]` then has the n-grams. Level 1 has every word, however rare, by its number.
+    """
 
     def __init__(self, contents: Contents, longest: int, min_count: int) -> None:
         self._contents, self._longest, self._min_count = contents, longest, max(min_count, 1)
-        self._after, self._before = room_of(contents, longest)
         self.levels: dict[int, Grams] = {}
-        #: The number of all n-grams of each length, however rare.
-        self.totals = {
-            n: int(np.count_nonzero(self._after >= n - 1)) for n in range(2, longest + 1)
-        }
 
     def __iter__(self) -> Iterator[tuple[int, Places]]:
-        ids = self._contents.ids
-        found = _by_word(ids, self._contents.counts)
-        words: Ints = np.arange(len(found.counts))
-        keys = packed(0, words)
-        prefixes = suffixes = np.zeros_like(words)
-        for length in range(1, self._longest + 1):
-            examples = found.places.take(offsets_of(found.counts)[:-1], mode="clip")
-            level = Grams(found.counts, examples, prefixes, suffixes, {}, {})
-            self.levels[length] = level
-            yield length, found
-            if length < self._longest:
-                found, prefixes, words = self._lengthened(found, length)
-                suffixes = keys.searchsorted(packed(level.suffixes[prefixes], words))
-                keys = packed(prefixes, words)
+        return ((length, self.levels[length].places(slice(None))) for length in self._counted())
 
-    def _lengthened(self, found: Places, length: int) -> tuple[Places, Ints, Ints]:
-        """The places of the next length, with each new n-gram's prefix and last word."""
-        bounds, level = offsets_of(found.counts), self.levels[length]
-        spare_bits = (
-            63 - len(self._contents.ids).bit_length() - len(self._contents.words).bit_length()
-        )
-        even = bounds.searchsorted(np.arange(0, bounds[-1], _PLACES_AT_A_TIME))
-        cuts = sorted({*even.tolist(), *range(0, len(bounds), 1 << spare_bits), len(bounds) - 1})
+    def count(self) -> dict[int, Grams]:
+        return {length: self.levels[length] for length in self._counted()}
 
-        def part(span: tuple[int, int]) -> list[Ints]:
-            first, last = span
-            places = found.places[bounds[first] : bounds[last]].astype(np.intp)
-            return self._lengthen_part(places, found.counts[first:last], first, length)
+    def _counted(self) -> Iterator[int]:
+        contents = self._contents
+        order = _by_word(contents.ids, contents.counts)
+        counts, none = contents.counts.astype(order.dtype), np.zeros_like(contents.counts)
+        self.levels[1] = Grams(counts, none, none, order, offsets_of(counts)[:-1])
+        yield 1
+        step = _Step(contents, self._min_count)
+        for length in range(2, self._longest + 1):
+            self.levels[length] = step.lengthened(self.levels[length - 1], length - 1)
+            yield length
 
-        parts = list(in_background(part, pairwise(cuts), threads=2))
-        places, counts, prefixes, words, *margins = joined_columns(
-            parts, 4 + 2 * (self._longest - length)
-        )
-        for n, beginning, ending in zip(
-            range(length + 1, LONGEST_PHRASE + 1), margins[::2], margins[1::2]
-        ):
-            level.beginning[n], level.ending[n] = beginning, ending
-        return Places(places, counts), prefixes, words
 
-    def _lengthen_part(self, places: Ints, counts: Ints, first: int, length: int) -> list[Ints]:
-        ids = self._contents.ids
-        after, before = self._after.take(places), self._before.take(places)
-        margins = [
-            sums_in_runs(room, counts)
-            for n in range(length + 1, self._longest + 1)
-            for room in (after >= n - 1, before >= n - length)
-        ]
-        place_bits, word_bits = len(ids).bit_length(), len(self._contents.words).bit_length()
-        keys = (np.arange(len(counts)) << word_bits).repeat(counts)
-        keys |= ids[length:].take(places, mode="clip") if length < len(ids) else 0
+class _Step:
+    """Makes the n-grams of each length from those of the last."""
+
+    def __init__(self, contents: Contents, min_count: int) -> None:
+        self._ids, self._goes_on = contents.ids, contents.goes_on(slice(None))
+        self._min_count = min_count
+        # A number that no word has. It stands for the next word where the phrase ends.
+        self._no_word = len(contents.words)
+        self._place_bits, self._word_bits = len(self._ids).bit_length(), self._no_word.bit_length()
+        self._keys: Ints = np.arange(len(contents.words))  # each n-gram's prefix and last word
+
+    def lengthened(self, level: Grams, length: int) -> Grams:
+        def of_block(block: slice) -> list[Ints]:
+            starts, counts, prefixes, words = self._sorted(level, block, length)
+            suffixes = self._keys.searchsorted(packed(level.suffixes[prefixes], words))
+            return [
+                x.astype(level.order.dtype) for x in (counts, prefixes, suffixes, starts, words)
+            ]
+
+        blocks = _blocks(level.counts, 1 << 63 - self._place_bits - self._word_bits)
+        parts = list(in_background(of_block, blocks, threads=2))
+        counts, prefixes, suffixes, starts, words = joined_columns(parts, 5)
+        del parts
+        self._keys = packed(prefixes, words)
+        return Grams(counts, prefixes, suffixes, level.order, starts)
+
+    def _sorted(self, level: Grams, block: slice, length: int) -> tuple[Ints, Ints, Ints, Ints]:
+        """Sort a block's places by the next word.
+
+        It returns the start, the count, the prefix and the last word of each longer n-gram.
+        """
+        place_bits, word_bits = self._place_bits, self._word_bits
+        old_starts, old_counts = level.starts[block], level.counts[block].astype(np.intp)
+        first, last = int(old_starts[0]), int(old_starts[-1] + old_counts[-1])
+        is_unbroken = last - first == old_counts.sum()
+        at = slice(first, last) if is_unbroken else ranges(old_starts, old_counts)
+        places = level.order[at].astype(np.intp)
+        words = self._ids[min(length, len(self._ids) - 1) :].take(places, mode="clip")
+        words = np.where(self._goes_on[length - 1 :].take(places), words, np.uint32(self._no_word))
+        keys = (np.arange(len(old_counts)) << word_bits).repeat(old_counts)
+        keys |= words
         keys <<= place_bits
         keys |= places
-        keys = keys[after >= length]
         keys.sort()
-        bounds = run_bounds(keys >> place_bits)
+        level.order[at] = np.bitwise_and(keys, (1 << place_bits) - 1, out=places)
+        del places, words
+        keys >>= place_bits
+        bounds = run_bounds(keys)
         counts = np.diff(bounds)
-        frequent = counts >= self._min_count
-        grams = keys.take(bounds[:-1][frequent]) >> place_bits
-        places = narrowed(keys[frequent.repeat(counts)] & (1 << place_bits) - 1, len(ids))
-        prefixes, words = (grams >> word_bits) + first, grams & (1 << word_bits) - 1
-        return [places, counts[frequent], prefixes, words, *margins]
-
-    def margins(self, length: int, grams: Ints) -> Iterator[tuple[Ints, Ints]]:
-        """The row and column totals of these n-grams, for each cut from left to right."""
-        lefts, rights = {length: grams}, {length: grams}
-        for n in range(length, 1, -1):
-            lefts[n - 1] = self.levels[n].prefixes[lefts[n]]
-            rights[n - 1] = self.levels[n].suffixes[rights[n]]
-        for n in range(1, length):
-            row = self.levels[n].beginning[length][lefts[n]]
-            yield row, self.levels[length - n].ending[length][rights[length - n]]
+        kept = np.flatnonzero(counts >= self._min_count)
+        kept = kept[keys.take(bounds.take(kept)) & (1 << word_bits) - 1 != self._no_word]
+        starts = bounds.take(kept)
+        grams = keys.take(starts)
+        return (
+            starts + first if isinstance(at, slice) else at.take(starts),
+            counts.take(kept),
+            (grams >> word_bits) + block.start,
+            grams & (1 << word_bits) - 1,
+        )
 
 
-def _by_word(ids: Ints, counts: Ints) -> Places:
+def _blocks(counts: Ints, most_grams: int) -> list[slice]:
+    """Runs of n-grams that have about equally many places."""
+    bounds = offsets_of(counts)
+    marks = np.arange(0, bounds[-1], _PLACES_AT_A_TIME)
+    # An n-gram that has more places than a block should is a block of its own.
+    around = *bounds.searchsorted(marks).tolist(), *np.flatnonzero(counts > _PLACES_AT_A_TIME)
+    cuts = sorted({*map(int, around), *range(0, len(counts), most_grams), len(counts)})
+    return [slice(i, j) for i, j in pairwise(cuts) if bounds[j] > bounds[i]]
+
+
+def _by_word(ids: Ints, counts: Ints) -> Ints:
     """A counting sort, a part at a time, so that no int64 is held for every token."""
-    places = np.empty(len(ids), narrowed(ids[:0], len(ids)).dtype)
+    places: Ints = np.empty(len(ids), np.int32 if len(ids) < 2**31 else np.int64)
     free = offsets_of(counts)[:-1].copy()
-    bits = (4 * _PLACES_AT_A_TIME).bit_length() - 1
+    bits = (2 * _PLACES_AT_A_TIME).bit_length() - 1
 
     def sorted_part(start: int) -> tuple[Ints, Ints, Ints]:
         part = ids[start : start + (1 << bits)]
@@ -165,4 +185,4 @@ def _by_word(ids: Ints, counts: Ints) -> Places:
     for words, lengths, part in in_background(sorted_part, range(0, len(ids), 1 << bits)):
         places[ranges(free[words], lengths)] = part
         free[words] += lengths
-    return Places(places, counts)
+    return places

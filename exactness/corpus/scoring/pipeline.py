@@ -96,21 +96,28 @@ def _filtered(tables: Tables, request: Request) -> Ints:
         if documents is None:
             raise ValueError(f"min_documents {NO_DOCUMENTS}")
         kept &= documents >= request.min_documents
+    rows, wanted = np.flatnonzero(kept), {}
     for place, word in request.fixed.items():
-        if not len(wanted := words_matching(word, words.vocabulary)):
+        wanted[place - len(words.node)] = ids = words_matching(word, words.vocabulary)
+        if not len(ids):
             raise absent(word, words.vocabulary)
-        kept &= np.isin(words.ids[place - len(words.node)], wanted)
-    rows = np.flatnonzero(kept)
-    if request.stop_words.words:
-        stops, kept = request.stop_words.within(words.vocabulary), np.ones(len(rows), bool)
-        for ids, places in words[rows].outer():
-            kept &= ~stops[ids] | np.isin(places, list(request.fixed))
-        rows = rows[kept]
-    if predicate := request.predicate:
-        rows = rows[
-            np.fromiter((bool(predicate(*x)) for x in words[rows].tuples()), bool, len(rows))
-        ]
-    return rows
+    stops = request.stop_words.within(words.vocabulary) if request.stop_words.words else None
+    if not wanted and stops is None and not request.predicate:
+        return rows
+
+    def passing(rows: Ints) -> Ints:
+        own, kept = words[rows], np.ones(len(rows), bool)
+        for place, ids in wanted.items():
+            kept &= np.isin(own.ids[place], ids)
+        if stops is not None:
+            for ids, places in own.outer():
+                kept &= ~stops[ids] | np.isin(places, list(request.fixed))
+        if predicate := request.predicate:
+            kept[kept] = [bool(predicate(*x)) for x in own[np.flatnonzero(kept)].tuples()]
+        return rows[kept]
+
+    # A block at a time, since long phrases have many words to a row.
+    return joined([passing(rows[span]) for span in spans(len(rows), BLOCK)])
 
 
 def _significant(

@@ -11,7 +11,7 @@ import numpy as np
 
 from ...arrays.arithmetic import spans
 from .batch import PUNCTUATION, Batch, Description, Source
-from .ragged import Bytes, Ints, joined, narrowed, offsets_of, ranges
+from .ragged import Bytes, Ints, Mask, joined, narrowed, offsets_of, ranges
 from .spelling import Spelling
 from .vocabulary import Vocabulary
 
@@ -110,13 +110,21 @@ class Contents(Source):
     def sentence_bounds(self) -> Ints:
         return Batch(self.ids, self.gaps, self.documents.starts, 0).sentence_bounds()
 
+    def goes_on(self, span: slice) -> Mask:
+        """For each token of a span, whether a phrase may run on from it to the next."""
+        goes_on: Mask = self.gaps[span] < PUNCTUATION
+        vocabulary, ids = self.layers["word"]
+        if vocabulary.punctuation.any():
+            start = span.start or 0
+            is_word = ~vocabulary.punctuation[ids[start : start + len(goes_on) + 1]]
+            goes_on &= is_word[: len(goes_on)]
+            goes_on[: len(is_word) - 1] &= is_word[1:]
+        return goes_on
+
     @cached_property
     def phrase_ends(self) -> Ints:
         """The last token of each stretch that no punctuation interrupts."""
-        ends = self.gaps >= PUNCTUATION
-        if (marks := self.punctuation_tokens) is not None:
-            ends[marks] = ends[marks - 1] = True
-        return np.flatnonzero(ends)
+        return np.flatnonzero(~self.goes_on(slice(None)))
 
     @cached_property
     def punctuation_tokens(self) -> Ints | None:
