@@ -1,21 +1,20 @@
 """The subcommands that work on a corpus."""
 
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from operator import and_
 from typing import Any
 
 from .. import corpus
 from ..corpus.store.metadata import matching
 from .inputs import Inputs, conditions, held
+from .node_commands import NODE_COMMANDS, ask_about_node
 
 _ANALYSES: dict[str, Callable[..., corpus.Ranking | corpus.Concordance]] = {
     "phrases": corpus.phrases,
     "collocations": corpus.collocations,
-    "collocates": corpus.collocates,
-    "sketch": corpus.word_sketch,
     "keywords": corpus.keywords,
-    "concordance": corpus.concordance,
+    **{name: partial(ask_about_node, name) for name in NODE_COMMANDS},
 }
 
 

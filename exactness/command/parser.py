@@ -1,13 +1,13 @@
 """The subcommands and their options. One that is not given keeps the library's default."""
 
 from argparse import SUPPRESS, Action, ArgumentParser, Namespace
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 from .. import __version__, measures
 from ..core.checks import CORRECTIONS
 from .input_options import add_input_and_output, add_reference_input, names
-
-_NODE = "a word, a 'phrase', a pattern such as 'strong*', or several such as 'big|large'"
+from .node_commands import add_node_commands
 
 
 class _Once(Action):
@@ -31,14 +31,15 @@ def build_parser() -> ArgumentParser:
     parser.add_argument("--version", action="version", version=f"exactness {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
 
-    def command(name: str, summary: str, node: bool = False) -> ArgumentParser:
+    def command(
+        name: str, summary: str, add_leading: Callable[[ArgumentParser], None] | None = None
+    ) -> ArgumentParser:
         new = commands.add_parser(
             name, help=summary, description=summary, argument_default=SUPPRESS
         )
         new.register("action", None, _Once)
-        if node:
-            new.add_argument("node", metavar="NODE", help=_NODE)
-            new.add_argument("--regex", action="store_true", help="nodes are regular expressions")
+        if add_leading:
+            add_leading(new)
         if name != "table":
             text = "files or folders; - is standard input"
             new.add_argument("paths", nargs="+", metavar="PATH", help=text)
@@ -66,12 +67,12 @@ def build_parser() -> ArgumentParser:
             text = f"only rows with this {place} word; may be repeated"
             ranking.add_argument(f"--{place}", action="append", metavar="WORD", help=text)
 
-    near = command("collocates", "rank the words that occur near a node", node=True)
+    text = "count heads and their dependents under this relation, such as obj"
+    pairs.add_argument("--relation", action="append", metavar="NAME", help=text)
+
+    with_node = add_node_commands(command)
+    near = with_node["collocates"]
     near.add_argument("--versus", metavar="NODE", help="contrast them with those of this node")
-    for ranking in pairs, near:
-        text = "count heads and their dependents under this relation, such as obj"
-        ranking.add_argument("--relation", action="append", metavar="NAME", help=text)
-    sketch = command("sketch", "rank a word's collocates under each relation", node=True)
 
     key = command("keywords", "rank the words of a target corpus against a reference corpus")
     add = key.add_argument
@@ -85,21 +86,9 @@ def build_parser() -> ArgumentParser:
         text = "what a word must pass as, in a comparison (default documents, if there are any)"
         ranking.add_argument("--unit", choices=("documents", "tokens"), help=text)
 
-    lines = command("concordance", "show each occurrence of a node in its context", node=True)
-    add = lines.add_argument
-    add("--near", metavar="NODE", help="only lines with this node in the window")
-    add("--context", type=int, metavar="K", help="tokens to show on each side (default 7)")
-    add("--sort", choices=("left", "right", "node"), help="by the words there")
-    add("--sample", type=int, metavar="N", help="only N lines, chosen at random")
-    add("--seed", type=int, metavar="N", help="for the sample (default 0)")
-    for windowed in near, lines:
-        add = windowed.add_argument
-        add("--left", type=int, metavar="K", help="the window's tokens before the node (default 4)")
-        add("--right", type=int, metavar="K", help="and after it (default 4)")
-
-    for ranking in phrases, pairs, near, sketch, key:
+    for ranking in phrases, pairs, near, with_node["sketch"], key:
         _add_ranking_options(ranking)
-    for analysis in phrases, pairs, near, sketch, key, lines:
+    for analysis in phrases, pairs, key, *with_node.values():
         add_input_and_output(analysis)
     return parser
 

@@ -1,0 +1,45 @@
+"""The subcommands that ask about a node: their options, and the calls that they make."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser
+from collections.abc import Callable
+from typing import Any
+
+#: The function of `exactness.corpus` that each subcommand calls.
+NODE_COMMANDS = {"collocates": "collocates", "sketch": "word_sketch", "concordance": "concordance"}
+
+_NODE = "a word, a 'phrase', a pattern such as 'strong*', or several such as 'big|large'"
+
+
+def add_node_commands(command: Callable[..., ArgumentParser]) -> dict[str, ArgumentParser]:
+    """Add the subcommands, and return them by name for the options that they share with others."""
+    near = command("collocates", "rank the words that occur near a node", _add_node)
+    text = "count the node's dependents under this relation, such as obj, or its heads with obj_of"
+    near.add_argument("--relation", action="append", metavar="NAME", help=text)
+    sketch = command("sketch", "rank a word's collocates under each relation", _add_node)
+
+    lines = command("concordance", "show each occurrence of a node in its context", _add_node)
+    add = lines.add_argument
+    add("--near", metavar="NODE", help="only lines with this node in the window")
+    add("--context", type=int, metavar="K", help="tokens to show on each side (default 7)")
+    add("--sort", choices=("left", "right", "node"), help="by the words there")
+    add("--sample", type=int, metavar="N", help="only N lines, chosen at random")
+    add("--seed", type=int, metavar="N", help="for the sample (default 0)")
+    for windowed in near, lines:
+        add = windowed.add_argument
+        add("--left", type=int, metavar="K", help="the window's tokens before the node (default 4)")
+        add("--right", type=int, metavar="K", help="and after it (default 4)")
+    return {"collocates": near, "sketch": sketch, "concordance": lines}
+
+
+def _add_node(parser: ArgumentParser) -> None:
+    parser.add_argument("node", metavar="NODE", help=_NODE)
+    parser.add_argument("--regex", action="store_true", help="nodes are regular expressions")
+
+
+def ask_about_node(command: str, sentences: Any, **options: Any) -> Any:
+    """Run one of the subcommands on a corpus."""
+    from .. import corpus  # the parser must load without the extra
+
+    return getattr(corpus, NODE_COMMANDS[command])(sentences, **options)
