@@ -6,9 +6,9 @@ import numpy as np
 from typing_extensions import Unpack
 
 from ...arrays.arithmetic import Floats
-from ...core.checks import whole_number
 from ...core.measure import Definition, Measure
 from ..finding.features import NearNode
+from ..finding.neighbours import checked_window
 from ..finding.nodes import (
     Node,
     label_of,
@@ -30,8 +30,8 @@ from .sketch import NodeTables, RelationTables, node_request
 def collocates(
     sentences: Sentences,
     node: Node,
-    left: int = 4,
-    right: int = 4,
+    left: int | None = None,
+    right: int | None = None,
     *,
     relation: Relation | None = None,
     measure: Measure = "fisher",
@@ -63,18 +63,11 @@ def collocates(
     Table([[1, 1], [0, 2]])
     """
     request = node_request(node, Request(measure, min_count, top, options))
-    left, right = checked_window(left, right)
+    left, right = checked_window(left, right, relation)
     contents = Contents.of(source_of(sentences))
     if relation is not None:
         return Ranking(ranked(RelationTables(contents, node, relation), request))
     return Ranking(ranked(_CollocateTables(contents, node, left, right), request))
-
-
-def checked_window(left: int, right: int) -> tuple[int, int]:
-    left, right = whole_number(left, "left", 0), whole_number(right, "right", 0)
-    if not left and not right:
-        raise ValueError("left and right are both 0, so the windows are empty")
-    return left, right
 
 
 class _CollocateTables(NodeTables):

@@ -8,6 +8,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from ...core.checks import check_option, whole_number
+from ..finding.neighbours import checked_window
 from ..finding.nodes import Node, Stretches, having_near, label_of, occurrences
 from ..reading.objects import Sentences, contents_of
 from ..results.lines import Concordance
@@ -15,7 +16,6 @@ from ..results.ranking import Row
 from ..scoring.words import NO_WORD, RowWords
 from ..store.contents import Contents
 from ..store.ragged import Ints
-from .collocates import checked_window
 
 Sort = Literal["left", "right", "node"]
 WIDEST_CONTEXT = 1000

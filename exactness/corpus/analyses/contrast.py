@@ -8,12 +8,12 @@ from typing_extensions import Unpack
 from ...core.measure import Measure
 from ..counting.words import words_at
 from ..finding.features import NearNode
-from ..finding.nodes import Node, label_of, occurrences, surroundings
+from ..finding.neighbours import checked_window, collocate_places
+from ..finding.nodes import Node, label_of
 from ..reading.objects import Sentences, source_of
 from ..results.ranking import KeywordRanking
 from ..scoring.options import Options, Request
 from ..store.contents import Contents
-from .collocates import checked_window
 from .keywords import Compared, KeywordTables, Unit, keyword_ranking, keyword_request
 
 
@@ -45,7 +45,7 @@ def contrast(
     request = keyword_request(Request(measure, min_count, top, options), unit)
     left, right = checked_window(left, right)
     contents = Contents.of(source_of(sentences))
-    around = [surroundings(contents, occurrences(contents, x), left, right) for x in (node, other)]
+    around = [collocate_places(contents, x, left, right) for x in (node, other)]
     corpora = []
     for own, theirs, which in zip(around, around[::-1], (node, other)):
         places = np.append(own.left, own.right)

@@ -5,11 +5,13 @@ from __future__ import annotations
 import numpy as np
 from typing_extensions import Unpack
 
-from ...core.measure import Definition, Measure
+from ...arrays.arithmetic import Floats
+from ...core.measure import BY_NAME, Definition, Measure
 from ..counting.tally import tallied
 from ..finding.features import RelatedToNode
-from ..finding.nodes import Node, absent, label_of, words_matching
-from ..finding.relations import INVERSE, Relation, related_places
+from ..finding.neighbours import leading_out
+from ..finding.nodes import Node, label_of, occurrences
+from ..finding.relations import Relation, counts_in_any_relation, pairs_under, sketch_pairs
 from ..reading.objects import Sentences, contents_of
 from ..results.ranking import Ranking
 from ..scoring.dispersion import spread_of
@@ -18,7 +20,7 @@ from ..scoring.pipeline import ranked
 from ..scoring.tables import Cells, Figures, Spread, Tables
 from ..scoring.words import RowWords
 from ..store.contents import Contents
-from ..store.ragged import Ints, joined_columns, packed, unpacked
+from ..store.ragged import Ints, packed, unpacked
 
 
 def word_sketch(
@@ -26,24 +28,59 @@ def word_sketch(
     node: Node,
     *,
     measure: Measure = "fisher",
-    min_count: int = 1,
+    min_count: int = 2,
     top: int | None = 5,
     **options: Unpack[Options],
 ) -> Ranking:
-    """The `top` collocates of a word under each relation of a parsed corpus, as one ranking.
+    """List the `top` collocates of a word under each grammatical relation of a parsed corpus.
 
-    A row's `relation` is ``"obj"`` if the collocate is the node's object, and ``"obj_of"`` if the
-    node is the collocate's. Its table is over all pairs in that relation. The relations come in
-    the order of their best rows, and punctuation is left out. The other parameters are those of
-    `collocates`, with its `Options`: ``stop_words``, ``min_documents``, ``predicate``,
-    ``second``, ``extra``, ``alternative``, ``correction``, ``family`` and ``alpha``.
+    A relation includes its subtypes, so ``nsubj`` covers ``nsubj:pass``. A preposition makes a
+    relation of its own: *take into account* is *account* under ``obl:into``. Punctuation is left
+    out. So is a pair that is rarer than chance predicts, unless `alternative` asks for repulsion.
+
+    Parameters
+    ----------
+    corpus
+        A parsed corpus, from `read_conllu` or from spaCy. Count it by its layer ``"lemma"``.
+    node
+        Any node. A query chooses the part of speech, as in ``'[lemma="take" & tag="VERB"]'``.
+    measure, min_count, options
+        As in `collocates`. The `Options` are ``stop_words``, ``min_documents``, ``predicate``,
+        ``second``, ``extra``, ``alternative``, ``correction``, ``family`` and ``alpha``.
+
+    Returns
+    -------
+    Ranking
+        The relations come in the order of their best rows. The columns are those of `collocates`,
+        and these two:
+
+        ``relation``
+            ``"obj"`` if the collocate is the node's object, and ``"obj_of"`` if the node is the
+            collocate's. A row's table is over all the pairs in its relation.
+        ``log_dice``
+            Sketch Engine's score, 14 + log2(2 count / (a + b)). Here a counts the node's pairs in
+            this relation, and b counts the collocate's pairs in all relations.
+
+    Examples
+    --------
+    >>> from io import StringIO
+    >>> from exactness.corpus import read_conllu
+    >>> rows = ["1 Take take VERB _ _ 0 root _ _", "2 into into ADP _ _ 3 case _ _",
+    ...         "3 account account NOUN _ _ 1 obl _ _", "", ""]
+    >>> treebank = read_conllu(StringIO("\\n".join(rows).replace(" ", "\\t") * 2))
+    >>> [(row.relation, row.words[1], row.count) for row in word_sketch(treebank, "take")]
+    [('obl:into', 'account', 2)]
     """
     request = node_request(node, Request(measure, min_count, top, options))
     top, request.top = request.top, None
+    if request.extra is None:
+        effects = (name for name in ("pmi", "log_dice") if name != request.measure.name)
+        request.extra = [(name, BY_NAME[name]) for name in effects]
     ranking = Ranking(ranked(RelationTables(contents_of(corpus), node, None), request))
+    is_shown = (ranking.cells.directions() >= 0) | (request.alternative not in (None, "greater"))
     groups: dict[str, list[int]] = {}
-    for row, relation in enumerate(ranking.columns()["relation"]):
-        groups.setdefault(relation, []).append(row)
+    for row in np.flatnonzero(is_shown).tolist():
+        groups.setdefault(ranking.figures["relation"][row], []).append(row)
     return ranking.take(np.array([row for x in groups.values() for row in x[:top]], np.intp))
 
 
@@ -74,14 +111,16 @@ class NodeTables(Tables):
 
 
 class RelationTables(NodeTables):
-    """A table for each relation, side and collocate, over all the pairs in that relation."""
+    """A table for each relation and collocate, over all the pairs in that relation.
+
+    With no `relation`, the relations are all those of a word sketch.
+    """
 
     def __init__(self, contents: Contents, node: Node, relation: Relation | None) -> None:
         vocabulary, ids = contents.vocabulary, contents.ids
-        if not len(words := words_matching(node, vocabulary)):
-            raise absent(node, vocabulary)
-        own, other, kinds, self._names = _both_ways(contents, relation)
-        is_node = np.isin(ids[own], words)
+        related = sketch_pairs(contents) if relation is None else pairs_under(contents, relation)
+        own, other, kinds, self._names = related
+        is_node = leading_out(occurrences(contents, node), related)
         pairs = packed(kinds, ids[other])
         everywhere = tallied(pairs)
         keys, rows = np.unique(pairs[is_node], return_inverse=True)
@@ -90,9 +129,10 @@ class RelationTables(NodeTables):
         self.left = np.bincount(rows[(other < own)[is_node]], minlength=len(keys))
         self._row_totals, self._totals = np.bincount(kinds[is_node]), np.bincount(kinds)
         self._column_totals = everywhere.counts[everywhere.keys.searchsorted(keys)]
+        self._in_any_relation = counts_in_any_relation(contents)[collocates]
         self.family, self.largest_total = len(everywhere.keys), int(self._totals.max(initial=0))
         self.words = RowWords(vocabulary, (collocates,), ("node", "collocate"), (label_of(node),))
-        self.feature = RelatedToNode(contents.counted_by, node)
+        self.feature = RelatedToNode(contents.counted_by, node, is_sketch=relation is None)
         self.count_documents(contents, rows, own[is_node])
 
     def cells(self, rows: Ints, measure: Definition) -> Cells:
@@ -105,20 +145,9 @@ class RelationTables(NodeTables):
         relations = np.array(self._names, object)[self._kinds[rows]]
         return {"relation": relations} | super().count_columns(rows)
 
-
-def _both_ways(contents: Contents, wanted: Relation | None) -> tuple[Ints, Ints, Ints, list[str]]:
-    """Each pair as the places of a word and of its collocate, and the number of its relation."""
-    if wanted is None:
-        related_places(contents, ())  # refuses a corpus that is not parsed
-        assert contents.syntax
-        known = sorted(str(x) for x in contents.syntax.relations.vocabulary if x != "punct")
-        names = [name + ending for name in known for ending in ("", INVERSE)]
-    else:
-        names = [wanted] if isinstance(wanted, str) else sorted(set(wanted))
-    pairs = [
-        related_places(contents, name.removesuffix(INVERSE))[:: -1 if name.endswith(INVERSE) else 1]
-        for name in names
-    ]
-    own, other = joined_columns(pairs, 2)
-    kinds = np.arange(len(names)).repeat(np.array([len(x) for x, _ in pairs], np.intp))
-    return own, other, kinds, names
+    def column(self, measure: Definition, rows: Ints, cells: Cells) -> Floats:
+        if measure.is_overlap:
+            # Sketch Engine counts the collocate over all relations, and not just in this one.
+            elsewhere = np.maximum(self._in_any_relation[rows] - cells.n11, cells.n21)
+            cells = cells._replace(n21=elsewhere)
+        return cells.scores(measure)

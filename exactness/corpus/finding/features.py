@@ -4,8 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from ..store.contents import Contents
 from ..store.ragged import Ints, ranges
+from .neighbours import checked_window, leading_out
 from .nodes import (
     Node,
     Stretches,
@@ -16,7 +19,7 @@ from .nodes import (
     windows,
     words_matching,
 )
-from .relations import INVERSE, Relation, related_stretches
+from .relations import RelatedPairs, Relation, pairs_under, related_places, sketch_pairs
 
 Words = tuple[Hashable, ...]
 #: The values of a row, by the names of their columns.
@@ -69,17 +72,25 @@ class WindowPair(Feature):
 
 @dataclass(frozen=True)
 class NearNode(Feature):
-    """A word in the window of any of these nodes. The stretches are those of the nodes."""
+    """A word in the window of any of these nodes, or else under a relation to one.
+
+    In a window, the stretches are those of the nodes.
+    """
 
     nodes: tuple[Node, ...]
-    left: int
-    right: int
+    left: int | None
+    right: int | None
+    relation: Relation | None = None
 
     def find(self, contents: Contents, words: Words, row: RowValues) -> Stretches:
+        if self.relation is not None:
+            pairs = pairs_under(contents, self.relation)
+            return Stretches.in_order([_linked(contents, x, pairs, words[-1]) for x in self.nodes])
         collocates = sequences(contents, _numbers(contents, words[-1:]))
+        window = checked_window(self.left, self.right)
         return Stretches.in_order(
             [
-                having_near(contents, occurrences(contents, x), collocates, self.left, self.right)
+                having_near(contents, occurrences(contents, x), collocates, *window)
                 for x in self.nodes
             ]
         )
@@ -92,7 +103,10 @@ class RelatedPair(Feature):
     relation: Relation
 
     def find(self, contents: Contents, words: Words, row: RowValues) -> Stretches:
-        return related_stretches(contents, self.relation, *_numbers(contents, words))
+        heads, dependents = related_places(contents, self.relation)
+        head, dependent = _numbers(contents, words)
+        chosen = np.isin(contents.ids[heads], head) & np.isin(contents.ids[dependents], dependent)
+        return _from_one_to_the_other(heads[chosen], dependents[chosen])
 
 
 @dataclass(frozen=True)
@@ -100,12 +114,25 @@ class RelatedToNode(Feature):
     """A word that has the row's relation to a node."""
 
     node: Node
+    #: Whether the relations are those of a word sketch, which sets prepositions apart.
+    is_sketch: bool = False
 
     def find(self, contents: Contents, words: Words, row: RowValues) -> Stretches:
-        relation = str(row["relation"])
-        own, (other,) = (
-            words_matching(self.node, contents.vocabulary),
-            _numbers(contents, words[1:]),
+        name = str(row["relation"])
+        pairs = sketch_pairs(contents) if self.is_sketch else pairs_under(contents, name)
+        chosen = np.array([x == name for x in pairs.names], bool)[pairs.kinds]
+        pairs = RelatedPairs(
+            pairs.own[chosen], pairs.other[chosen], pairs.kinds[chosen], pairs.names
         )
-        heads, dependents = (other, own) if relation.endswith(INVERSE) else (own, other)
-        return related_stretches(contents, relation.removesuffix(INVERSE), heads, dependents)
+        return _linked(contents, self.node, pairs, words[-1])
+
+
+def _linked(contents: Contents, node: Node, pairs: RelatedPairs, collocate: Hashable) -> Stretches:
+    """The pairs that lead from a node to this collocate."""
+    chosen = leading_out(occurrences(contents, node), pairs)
+    chosen &= np.isin(contents.ids[pairs.other], _numbers(contents, (collocate,))[0])
+    return _from_one_to_the_other(pairs.own[chosen], pairs.other[chosen])
+
+
+def _from_one_to_the_other(these: Ints, those: Ints) -> Stretches:
+    return Stretches.in_order([Stretches(np.minimum(these, those), np.maximum(these, those) + 1)])

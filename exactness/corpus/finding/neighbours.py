@@ -1,0 +1,70 @@
+"""The tokens that go with a node: those in its window, or those that are related to it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.checks import whole_number
+from ..store.contents import Contents
+from ..store.ragged import Ints, Mask, ranges
+from .nodes import Node, Stretches, occurrences, surroundings
+from .relations import RelatedPairs, Relation, pairs_under
+
+_USUAL_WINDOW = 4
+
+
+def checked_window(
+    left: int | None, right: int | None, relation: Relation | None = None
+) -> tuple[int, int]:
+    """The two sides of a window, with 4 for a side that is not given. A relation takes neither."""
+    if relation is not None and (left is not None or right is not None):
+        raise ValueError(
+            "a collocate is either in a window or in a relation; give left and right, or "
+            "relation, but not both"
+        )
+    left = _USUAL_WINDOW if left is None else whole_number(left, "left", 0)
+    right = _USUAL_WINDOW if right is None else whole_number(right, "right", 0)
+    if not left and not right:
+        raise ValueError("left and right are both 0, so the windows are empty")
+    return left, right
+
+
+class Surroundings(NamedTuple):
+    """The places of the collocates to the left of a node, to its right, and of its own tokens."""
+
+    left: Ints
+    right: Ints
+    own: Ints
+
+
+def collocate_places(
+    contents: Contents,
+    node: Node,
+    left: int | None = None,
+    right: int | None = None,
+    relation: Relation | None = None,
+) -> Surroundings:
+    """Where the collocates of a node stand, in its window or else under a relation to it.
+
+    Each collocate token is given once. This is what `contrast` compares, and the feature
+    `NearNode`, with the same arguments, finds the lines behind its rows.
+    """
+    window = checked_window(left, right, relation)
+    nodes = occurrences(contents, node)
+    if relation is None:
+        return Surroundings(*surroundings(contents, nodes, *window))
+    pairs = pairs_under(contents, relation)
+    chosen = leading_out(nodes, pairs)
+    places, firsts = np.unique(pairs.other[chosen], return_index=True)
+    is_before = places < pairs.own[chosen][firsts]
+    own = np.unique(ranges(nodes.starts, nodes.stops - nodes.starts))
+    return Surroundings(places[is_before], places[~is_before], own)
+
+
+def leading_out(nodes: Stretches, pairs: RelatedPairs) -> Mask:
+    """Which pairs lead from a token of an occurrence of the node to a token outside that one."""
+    nearest = nodes.starts.searchsorted(pairs.own, "right") - 1
+    starts, stops = nodes.where(nearest)
+    is_outside = (pairs.other < starts) | (pairs.other >= stops)
+    chosen: Mask = (nearest >= 0) & (pairs.own < stops) & is_outside
+    return chosen
