@@ -50,4 +50,4 @@ def test_release_0_2():
 
 def test_a_later_format_is_refused():
     with pytest.raises(ValueError, match="later version"):
-        Corpus().__setstate__((2,))
+        Corpus().__setstate__((3,))

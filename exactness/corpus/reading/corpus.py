@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
 from types import MappingProxyType
 from typing import Any
@@ -12,7 +13,7 @@ from typing_extensions import Unpack
 from ..store.batch import Source
 from ..store.contents import Contents
 from ..store.metadata import Metadata, as_list, columns_of, matching
-from ..store.saving import State, opened_contents, saved_contents
+from ..store.saving import State, opened_contents, opened_file, save_to_file, saved_contents
 from ..text.tokenizer import TextOptions, tokenizer_for
 from .objects import Readable, Sentences, contents_of, contents_of_documents
 from .strings import contents_of_texts, texts_of
@@ -107,6 +108,42 @@ class Corpus(Readable):
     def layer(self, name: str) -> Corpus:
         """The same corpus, counted by another layer, such as ``"lemma"`` or ``"tag"``."""
         return Corpus(self._contents.by_layer(name))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the corpus to one file, which `open` and every subcommand take.
+
+        The file keeps the layers and relations, the text as it was written, the metadata with its
+        types, and the options that the text was read with. It is written whole or not at all, and
+        may replace the file that this corpus was opened from. Every later release can open it.
+
+        Tokens and metadata may be strings, numbers, bytes, dates, times, paths, None, and tuples,
+        lists, sets and dicts of those. Of a ``tokenizer`` function only the name is kept.
+
+        Examples
+        --------
+        >>> import tempfile
+        >>> folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        >>> Corpus.from_texts(["Strong tea.", "Old ale."]).save(f"{folder.name}/drinks.corpus")
+        >>> Corpus.open(f"{folder.name}/drinks.corpus")
+        <Corpus: 2 documents, 4 tokens, counted by word>
+        >>> folder.cleanup()
+        """
+        save_to_file(self._contents, os.fspath(path))
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str]) -> Corpus:
+        """Return the corpus that `save` wrote to this file.
+
+        The file is mapped into memory and not loaded, so only the parts that are used take room.
+        It holds no pickle, and opening it runs no code from it. While the corpus is in use, the
+        file may be deleted or saved over, but another program must not write into it.
+
+        Raises
+        ------
+        ValueError
+            If the file is damaged, cut short, from a later release, or not a saved corpus.
+        """
+        return cls(opened_file(os.fspath(path)))
 
     def source(self) -> Source:
         return self._contents

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,12 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays.arithmetic import spans
-from .batch import PUNCTUATION, Batch, Description, Source
-from .ragged import Bytes, Ints, Mask, joined, narrowed, offsets_of, ranges
+from .batch import END, PUNCTUATION, Batch, Description, Source
+from .container import scanned
+from .ragged import Bytes, Ints, Lengthening, Mask, joined, narrowed, offsets_of
 from .spelling import Spelling
 from .vocabulary import Vocabulary
 
-_BATCH = 1 << 18
+_TOKENS_AT_A_TIME = 1 << 18
 
 
 class Layer(NamedTuple):
@@ -28,7 +30,7 @@ class Layer(NamedTuple):
     def of(cls, vocabulary: Vocabulary, ids: Ints) -> Layer:
         return cls(vocabulary, narrowed(ids, len(vocabulary)))
 
-    def of_tokens(self, tokens: Ints) -> Layer:
+    def of_tokens(self, tokens: Ints | Mask) -> Layer:
         """The layer of these tokens alone, with no word that they lack."""
         ids = self.ids[tokens]
         used = np.zeros(len(self.vocabulary), bool)
@@ -58,57 +60,63 @@ class Documents(NamedTuple):
         return self.starts.searchsorted(tokens, "right") - 1
 
 
+@dataclass(eq=False, repr=False)
 class Contents(Source):
-    counted_by: str
+    """A corpus in memory, or mapped from a file."""
 
-    def __init__(
-        self,
-        layers: dict[str, Layer],
-        gaps: Bytes,
-        documents: Documents,
-        spelling: Spelling | None = None,
-        syntax: Syntax | None = None,
-        counted_by: str = "word",
-    ) -> None:
-        self.layers, self.gaps, self.documents = layers, gaps, documents
-        self.spelling, self.syntax, self.counted_by = spelling, syntax, counted_by
-        self.ids, self.words = layers[counted_by].ids, self.vocabulary.words
-        self.has_documents = self.may_have_documents = len(documents.starts) > 2
+    layers: dict[str, Layer]
+    gaps: Bytes
+    documents: Documents
+    spelling: Spelling | None = None
+    syntax: Syntax | None = None
+    counted_by: str = "word"
+    rows_are_units: bool = False
+    #: The `counts` of those layers that have been counted so far.
+    counts_by_layer: dict[str, Ints] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.ids = self.layers[self.counted_by].ids
+        self.has_documents = self.may_have_documents = len(self.documents.starts) > 2
         self.text_options = self.vocabulary.text_options
-        self.describe = partial(Description, documents.names, documents.metadata)
-        # Every other way to a corpus gives it metadata, even if that is empty.
-        self.rows_are_units = documents.metadata is None and not self.has_documents
+        self.describe = partial(Description, self.documents.names, self.documents.metadata)
 
     @classmethod
     def of(cls, source: Source) -> Contents:
-        """Read a source, and hold it."""
+        """Read a source into memory."""
         if isinstance(source, Contents):
             return source
-        ids, gaps, starts, size = [], bytearray(), [], 0
+        ids, gaps, starts = Lengthening(np.uint8), Lengthening(np.uint8), []
         for batch in source.batches():
-            ids.append(narrowed(batch.ids, len(source.words)))
-            gaps += batch.gaps.data
-            starts.append(batch.document_starts + size)
-            size += len(batch.ids)
-        layers = {"word": Layer.of(source.vocabulary, joined(ids))}
-        documents = Documents(joined([*starts, np.array([size])]), *source.describe())
-        return cls(layers, np.frombuffer(bytes(gaps), np.uint8), documents)
+            starts.append(batch.document_starts + len(ids))
+            ids.extend(narrowed(batch.ids, len(source.words)))
+            gaps.extend(batch.gaps)
+        layers = {"word": Layer.of(source.vocabulary, ids.finished())}
+        documents = Documents(joined([*starts, np.array([len(ids)])]), *source.describe())
+        return cls(layers, gaps.finished(), documents, rows_are_units=source.rows_are_units)
 
     @property
     def vocabulary(self) -> Vocabulary:
         return self.layers[self.counted_by].vocabulary
 
     @cached_property
+    def words(self) -> Sequence[Hashable]:  # type: ignore[override]
+        return self.vocabulary.words
+
+    @property
     def counts(self) -> Ints:
         """How often each word occurs."""
-        counts = np.zeros(len(self.words), np.int64)
-        for span in spans(len(self.ids), max(_BATCH, len(counts))):
-            counts += np.bincount(self.ids[span], minlength=len(counts))
-        return counts
+        if self.counted_by not in self.counts_by_layer:
+            counts = np.zeros(len(self.vocabulary), np.int64)
+            for span in spans(len(self.ids), max(_TOKENS_AT_A_TIME, len(counts))):
+                counts += np.bincount(self.ids[span], minlength=len(counts))
+            self.counts_by_layer[self.counted_by] = counts
+        return self.counts_by_layer[self.counted_by]
 
     @cached_property
     def sentence_bounds(self) -> Ints:
-        return Batch(self.ids, self.gaps, self.documents.starts, 0).sentence_bounds()
+        parts = scanned(self.gaps, _TOKENS_AT_A_TIME)
+        ends = (np.flatnonzero(gaps == END) + (start + 1) for start, gaps in parts)
+        return joined([np.zeros(1, np.int64), *ends])
 
     def goes_on(self, span: slice) -> Mask:
         """For each token of a span, whether a phrase may run on from it to the next."""
@@ -135,7 +143,9 @@ class Contents(Source):
 
     def batches(self) -> Iterator[Batch]:
         bounds, starts = self.sentence_bounds, self.documents.starts[:-1]
-        inner = bounds[bounds.searchsorted(np.arange(_BATCH, len(self.ids), _BATCH))]
+        inner = bounds[
+            bounds.searchsorted(np.arange(_TOKENS_AT_A_TIME, len(self.ids), _TOKENS_AT_A_TIME))
+        ]
         cuts = [0, *sorted(set(inner.tolist()) - {len(self.ids)}), len(self.ids)]
         begun = [0, *starts.searchsorted(cuts[1:-1]).tolist(), len(starts)]
         for (i, j), (first, last) in zip(pairwise(cuts), pairwise(begun)):
@@ -144,29 +154,31 @@ class Contents(Source):
     def described(
         self, names: Sequence[str] | None, metadata: dict[str, tuple[object, ...]] | None
     ) -> Contents:
-        documents = Documents(self.documents.starts, names, metadata)
-        return Contents(
-            self.layers, self.gaps, documents, self.spelling, self.syntax, self.counted_by
-        )
+        return replace(self, documents=Documents(self.documents.starts, names, metadata))
 
     def by_layer(self, name: str | None) -> Contents:
         if name is None or name == self.counted_by:
             return self
         if name not in self.layers:
             raise ValueError(f"the corpus has no layer {name!r}; it has {', '.join(self.layers)}")
-        return Contents(self.layers, self.gaps, self.documents, self.spelling, self.syntax, name)
+        return replace(self, counted_by=name)
 
     def of_documents(self, chosen: Ints) -> Contents:
+        """A corpus of these documents, whose numbers must ascend."""
         old, numbers = self.documents, chosen.tolist()
         lengths = np.diff(old.starts)[chosen]
-        tokens = ranges(old.starts[chosen], lengths)
+        inside = np.zeros(len(old.starts) - 1, bool)
+        inside[chosen] = True
+        assert np.array_equal(np.flatnonzero(inside), chosen)
+        tokens = inside.repeat(np.diff(old.starts))
         metadata = {k: tuple(x[i] for i in numbers) for k, x in (old.metadata or {}).items()}
         syntax = self.syntax
         return Contents(
             {name: layer.of_tokens(tokens) for name, layer in self.layers.items()},
             self.gaps[tokens],
             Documents(offsets_of(lengths), tuple(map(old.name, numbers)), metadata),
-            self.spelling and self.spelling.of_documents(chosen),
+            self.spelling and self.spelling.of_documents(inside),
             syntax and Syntax(syntax.relations.of_tokens(tokens), syntax.to_head[tokens]),
             self.counted_by,
+            self.rows_are_units,
         )

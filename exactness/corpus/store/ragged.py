@@ -62,6 +62,28 @@ class Growing:
         self.values = self._room[:new]
 
 
+class Lengthening:
+    """A very long array of whole numbers that is used only once it is complete.
+
+    It grows in place, where `Growing` or joining parts would hold two copies for a moment. Its type
+    widens when the values need it.
+    """
+
+    def __init__(self, dtype: type) -> None:
+        self._bytes, self._dtype = bytearray(), np.dtype(dtype)
+
+    def __len__(self) -> int:
+        return len(self._bytes) // self._dtype.itemsize
+
+    def extend(self, more: Ints) -> None:
+        if (wider := np.promote_types(self._dtype, more.dtype)) != self._dtype:
+            self._bytes, self._dtype = bytearray(self.finished().astype(wider).data), wider
+        self._bytes += np.ascontiguousarray(more, self._dtype).data
+
+    def finished(self) -> NDArray[Any]:
+        return np.frombuffer(self._bytes, self._dtype)
+
+
 def packed(first: Ints | int, second: Ints | int) -> Ints:
     """A pair's key: its two numbers in one int64."""
     keys: Ints = np.left_shift(first, 32, dtype=np.int64) | second

@@ -3,24 +3,49 @@
 A chunk is what stands between two spaces, such as ``(oil-rich),``. It holds any number of tokens.
 """
 
+from collections.abc import Callable
 from functools import cached_property
 from itertools import pairwise
+from operator import itemgetter
 
 import numpy as np
 
 from ...arrays.arithmetic import spans
-from .ragged import Bytes, Ints, joined, narrowed, offsets_of, ranges
+from .ragged import Bytes, Ints, Lengthening, Mask, joined, narrowed, offsets_of, ranges
 
 # The tokens before every so many chunks are noted, so that a token's chunk is quick to find.
 _STRIDE = 32
+_STRIDES_AT_A_TIME = 1 << 13
+# Stored formats have the arrays in this order.
+_STORED = ("_low", "_high", "text", "lengths", "sizes", "starts", "_tokens_before")
+
+
+class ChunkNumbers:
+    """The number of each chunk in turn, in two parts, since three bytes nearly always do."""
+
+    def __init__(self) -> None:
+        self.low, self.high = Lengthening(np.uint16), Lengthening(np.uint8)
+
+    def __len__(self) -> int:
+        return len(self.low)
+
+    def extend(self, numbers: Ints) -> None:
+        largest = int(numbers.max(initial=0))
+        if largest >> 16 or len(self.high):
+            self.high.extend(np.zeros(len(self.low) - len(self.high), np.uint8))
+            self.high.extend(narrowed(numbers >> 16, largest >> 16))
+        self.low.extend(numbers.astype(np.uint16))
 
 
 class Spelling:
-    def __init__(self, chunks: Ints, text: Bytes, lengths: Ints, sizes: Ints, starts: Ints) -> None:
-        # The number of each chunk in turn, in two parts, since three bytes nearly always do.
-        self._low, self._high = chunks.astype(np.uint16), None
-        if len(lengths) > 1 << 16:
-            self._high = narrowed(chunks >> 16, len(lengths) >> 16)
+    def __init__(
+        self, chunks: Ints | ChunkNumbers, text: Bytes, lengths: Ints, sizes: Ints, starts: Ints
+    ) -> None:
+        if not isinstance(chunks, ChunkNumbers):
+            numbers, chunks = chunks, ChunkNumbers()
+            chunks.extend(numbers)
+        # The second is empty if it would be all zeros.
+        self._low, self._high = chunks.low.finished(), chunks.high.finished()
         #: The distinct chunks in UTF-8, each with the space after it if there is one.
         self.text = text
         #: For each distinct chunk, its length in bytes and in tokens.
@@ -30,10 +55,20 @@ class Spelling:
         self.starts = starts
         marks = [
             np.add.reduceat(sizes, np.arange(0, len(sizes), _STRIDE), dtype=np.int64)
-            for span in spans(len(chunks), _STRIDE << 14)
-            for sizes in [self.sizes.take(chunks[span])]
+            for span in spans(len(chunks), _STRIDE * _STRIDES_AT_A_TIME)
+            for sizes in [self.sizes.take(self._chunks(itemgetter(span)))]
         ]
         self._tokens_before = narrowed(before := offsets_of(joined(marks)), int(before[-1]))
+
+    def arrays(self) -> list[Ints]:
+        """All that it holds, as `from_arrays` takes it."""
+        return [getattr(self, name) for name in _STORED]
+
+    @classmethod
+    def from_arrays(cls, *arrays: Ints) -> "Spelling":
+        spelling = cls.__new__(cls)
+        vars(spelling).update(zip(_STORED, arrays))
+        return spelling
 
     @cached_property
     def _offsets(self) -> Ints:
@@ -41,15 +76,18 @@ class Spelling:
 
     def chunks_at(self, places: Ints) -> Ints:
         """The numbers of the chunks at these places. One past the end stands for the last."""
-        chunks: Ints = self._low.take(places, mode="clip")
-        if self._high is not None:
-            chunks = chunks | self._high.take(places, mode="clip").astype(np.uint32) << 16
-        return chunks
+        return self._chunks(lambda part: part.take(places, mode="clip"))
 
-    def of_documents(self, documents: Ints) -> "Spelling":
-        lengths = np.diff(self.starts)[documents]
-        chunks = self.chunks_at(ranges(self.starts[documents], lengths))
-        return Spelling(chunks, self.text, self.lengths, self.sizes, offsets_of(lengths))
+    def _chunks(self, chosen_from: Callable[[Ints], Ints]) -> Ints:
+        low = chosen_from(self._low)
+        return low | chosen_from(self._high).astype(np.uint32) << 16 if len(self._high) else low
+
+    def of_documents(self, chosen: Mask) -> "Spelling":
+        lengths = np.diff(self.starts)
+        kept, chunks = chosen.repeat(lengths), ChunkNumbers()
+        for span in spans(len(kept), _STRIDE * _STRIDES_AT_A_TIME):
+            chunks.extend(self._chunks(itemgetter(span))[kept[span]])
+        return Spelling(chunks, self.text, self.lengths, self.sizes, offsets_of(lengths[chosen]))
 
     def locate(self, tokens: Ints) -> tuple[Ints, Ints]:
         """The place of each token's chunk, and how many of the chunk's tokens come before it."""
