@@ -87,7 +87,10 @@ def test_wide_characters_line_up_and_fit_the_terminal():
 
 
 def test_it_exports_as_a_ranking_does():
-    lines, stream = concordance(Corpus.from_texts(["=1 <b> tea"]), "tea"), io.StringIO()
+    lines, stream = (
+        concordance(Corpus.from_texts(["=1 <b> tea"], markup="keep"), "tea"),
+        io.StringIO(),
+    )
     lines.to_csv(stream)
     assert stream.getvalue() == 'document,left,node,right,position\n"0","\'=1 <b> ","tea","",2\n'
     assert "&lt;b&gt;" in lines.to_html() and lines[:0].columns()["node"] == []

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from ..store.batch import Source
-from ..store.builder import ContentsBuilder
+from ..store.builder import ContentsBuilder, check_sentence_length
 from ..store.contents import Contents
 from ..store.metadata import as_list
-from ..text.encoder import EncodedText, Passage
+from ..text.encoder import EncodedText
+from ..text.passages import Passage
 from ..text.tokenizer import Tokenizer
 from .token_lists import NEW_DOCUMENT, TokenLists
 
@@ -28,6 +29,7 @@ def texts_of(texts: Iterable[str | None]) -> Iterator[str]:
 
 
 def source_of_texts(passages: Iterable[Passage], tokenizer: Tokenizer) -> Source:
+    """A stream of the passages' words, which keeps none of them in memory."""
     if not tokenizer.function:
         return EncodedText(passages, tokenizer)
     sentences = _own_sentences(passages, tokenizer)
@@ -39,7 +41,7 @@ def source_of_texts(passages: Iterable[Passage], tokenizer: Tokenizer) -> Source
 
 
 def contents_of_texts(passages: Iterable[Passage], tokenizer: Tokenizer) -> Contents:
-    """The same, held with its spelling."""
+    """Read the passages into memory, with the text as it was written for concordances."""
     if not tokenizer.function:
         text = EncodedText(passages, tokenizer, keep_spelling=True)
         read = Contents.of(text)
@@ -55,14 +57,16 @@ def contents_of_texts(passages: Iterable[Passage], tokenizer: Tokenizer) -> Cont
 
 def _own_sentences(passages: Iterable[Passage], tokenizer: Tokenizer) -> Iterator[list[str] | None]:
     """The sentences by a user's tokenizer, with None before each document."""
-    held: list[str] = []
-    for passage, starts_document in passages:
-        if starts_document:
-            yield from tokenizer.written_sentences("".join(held))
+    held: list[str] = []  # the parts of a sentence that has not ended yet
+    words = 0
+    for *finished, last in tokenizer.prepared_texts(passages):
+        for text in finished:
+            yield from tokenizer.written_sentences("".join([*held, text]))
             yield None
-            held = []
-        if cut := tokenizer.last_paragraph_end(passage):
-            yield from tokenizer.written_sentences("".join([*held, passage[:cut]]))
-            held = []
-        held.append(passage[cut:])
+            held, words = [], 0
+        if cut := tokenizer.last_sentence_end(last):
+            yield from tokenizer.written_sentences("".join([*held, last[:cut]]))
+            held, words = [], 0
+        held.append(last := last[cut:])
+        check_sentence_length(words := words + len(last.split()))
     yield from tokenizer.written_sentences("".join(held))

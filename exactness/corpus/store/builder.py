@@ -15,8 +15,19 @@ from .vocabulary import TOKENS_AT_A_TIME, TextRules, VocabularyBuilder
 #: The first token, the name and the metadata of a document.
 Document = tuple[int, str, Mapping[str, object]]
 
+#: The most words in a sentence. The longest real one is text8, with 17 million and no full stop.
+LONGEST_SENTENCE = 20_000_000
 # What annotators write where they have no label.
 _MISSING = frozenset({"", "_", "<unknown>"})
+
+
+def check_sentence_length(words: int) -> None:
+    if words > LONGEST_SENTENCE:
+        raise ValueError(
+            f"a sentence has more than {LONGEST_SENTENCE:,} words, which is the limit; if the text "
+            'has no full stops or blank lines, end a sentence at each line with breaks="line" or '
+            "--breaks line"
+        )
 
 
 class Speller(Protocol):
@@ -110,6 +121,8 @@ def assembled(
     described = Documents(starts, names, columns_of_records([x for _, _, x in documents]))
     gaps = np.full(size + 1, SPACE, np.uint8)
     gaps[ends] = gaps[starts] = END
+    if size > LONGEST_SENTENCE:
+        check_sentence_length(int(np.diff(np.flatnonzero(gaps == END)).max()))
     syntax = relations and Syntax(relations, to_head)
     return Contents(layers, gaps[1:], described, _spelling(written, starts), syntax)
 

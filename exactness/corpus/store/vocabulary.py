@@ -47,6 +47,9 @@ class Vocabulary:
 
     @cached_property
     def punctuation(self) -> Mask:
+        options = self.text_options or {}
+        if options.get("symbols") and not (options["tokenizer"] or options["is_tokenized"]):
+            return np.zeros(len(self), bool)  # such tokens as % and ** were asked for as words
         return self.where(is_punctuation)
 
     def where(self, test: Callable[[Hashable], object]) -> Mask:

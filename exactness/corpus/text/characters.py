@@ -4,11 +4,13 @@
 a A   a letter, small or capital           ,     joins digits, as in 1,000
 0     a digit                              :     joins letters, as in col·lecció
 m     a combining mark or a joiner         !     ends a sentence
-c     a letter of a script with no spaces  ``*``  any other punctuation or symbol
-x     to be rewritten or removed           s     a word boundary that we put in
+c     a letter of a script with no spaces  $     a symbol, such as £ or an asterisk
+e     an emoji                             ``*``  any other punctuation
+v     a selector or a tag of an emoji      s     a word boundary that we put in
+x     to be rewritten or removed
 ====  ===================================  ====  ==========================================
 
-The space, the line feed and ``. ' _ - # @`` stand for themselves.
+The space, the line feed and ``. ' _ - # @ +`` stand for themselves.
 """
 
 import re
@@ -20,11 +22,12 @@ from unicodedata import combining, normalize
 import numpy as np
 
 from ..store.ragged import Ints
+from .emoji import EMOJI, in_full_form
 
 #: Put between two words that had no space between them.
 BOUNDARY = "\x1f"
 
-_APOSTROPHES = "\u2018\u2019\u02bc\uff07"
+APOSTROPHES = "\u2018\u2019\u02bc\uff07"
 # Ligatures and presentation forms, which mostly come from PDFs.
 _LIGATURES = r"\u0132\u0133\u013f\u0140\ufb00-\ufdc7\ufe70-\ufefc"
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\u30fc"
@@ -32,7 +35,9 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}
 _KINDS = {
     r"[\s\u200b]": " ",
     r"[\u200c\u200d]": "m",  # the two joiners are spelling in Persian and in Indic scripts
-    rf"[\p{{DI}}{_APOSTROPHES}\u2010\u2011]|(?=\p{{L}})[{_LIGATURES}]": "x",
+    r"[\ufe0f\U000e0020-\U000e007f]": "v",
+    EMOJI: "e",
+    rf"[\p{{DI}}{APOSTROPHES}\u2010\u2011]|(?=\p{{L}})[{_LIGATURES}]": "x",
     rf"(?=[\p{{L}}\p{{M}}])[{_UNSPACED}]": "c",
     r"\p{M}": "m",
     r"[\p{N}\p{WB=Numeric}]": "0",
@@ -41,6 +46,7 @@ _KINDS = {
     r"[\p{STerm}\u2026]": "!",
     r"(?!\uff0c)\p{WB=MidNum}": ",",
     r"(?![\ufe13\ufe55\uff1a])\p{WB=MidLetter}": ":",
+    r"[\p{S}\xa7\xb6\u2020-\u2022\u2030-\u2034]": "$",
     r"(?s).": "*",
 }
 _SPACES = dict.fromkeys(
@@ -55,8 +61,10 @@ _LONG_RUN = 32
 def _ascii_kind(c: str) -> str:
     if c.isalnum():
         return "0" if c.isdigit() else "A" if c.isupper() else "a"
-    if c in "\n.'_-#@,!":
+    if c in "\n.'_-#@+,!":
         return c
+    if c in "$%&*/<=>\\^`|~":
+        return "$"
     return {"?": "!", ";": ",", BOUNDARY: "s"}.get(c, " " if c <= " " else "*")
 
 
@@ -107,14 +115,20 @@ def plain_spaces(text: str) -> str:
     return text
 
 
-def normalized(text: str) -> str:
-    """The text in composed form, with plain apostrophes and letters, and nothing invisible."""
+def normalized(text: str, beside_emoji: str = "") -> str:
+    """The text in composed form, with plain apostrophes and letters, and nothing invisible.
+
+    Each emoji is in its full form, with `beside_emoji` on either side.
+    """
     if text.isascii():
         return text
     shape = shape_of(text)
     if b"x" in shape:
         for code in set(code_points(text)[np.frombuffer(shape, np.uint8) == ord("x")].tolist()):
             text = text.replace(chr(code), _rewritten(chr(code)))
+        shape = shape_of(text)
+    if b"e" in shape or b"v" in shape or "\u20e3" in text:
+        text = in_full_form(text, beside_emoji)
         shape = shape_of(text)
     if b"m" * _LONG_RUN in (shape := shape.replace(b"c", b"m")):
         letters = list(text)
@@ -126,7 +140,7 @@ def normalized(text: str) -> str:
 
 
 def _rewritten(c: str) -> str:
-    if c in _APOSTROPHES:
+    if c in APOSTROPHES:
         return "'"
     if c in "\u2010\u2011":
         return "-"

@@ -4,6 +4,7 @@ A chunk is what stands between two spaces. Few chunks are distinct, so each is t
 it is first met, and after that its tokens are copied. No Python object is made for a token.
 """
 
+import re
 from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -11,24 +12,24 @@ import numpy as np
 
 from ..background import in_background
 from ..store.batch import END, HYPHEN, SPACE, Batch, Source
+from ..store.builder import check_sentence_length
 from ..store.numbering import PADDING, StringNumbers, between_spaces
 from ..store.ragged import Bytes, Growing, Ints, joined, offsets_of
 from ..store.spelling import Spelling
-from .characters import plain_spaces
+from .passages import Passage as Passage
 from .segmenting import check_segmentable
 from .tokenizer import MARKS, Tokenizer
 
-#: Characters to work on at a time: the first block is small, so that a stream starts at once.
+#: The first blocks are smaller: they are the ones in which most chunks are new.
+BYTES_AT_A_TIME = 1 << 20
 FIRST_BLOCK, LARGEST_BLOCK = 1 << 16, 1 << 20
+_END_OF_A_CHUNK = re.compile(rb"[^\0- ](?=[\0- ])")
 _LINE_FEED = ord("\n")
 _GAP_OF_MARK = np.full(256, HYPHEN, np.uint8)
 _GAP_OF_MARK[[ord(mark) for mark in MARKS.values()]] = list(MARKS)
 _GAP_OF_MARK[_LINE_FEED] = SPACE
 # A shorter text says too little of its script to be refused on its own.
 _LONG_TEXT = 1000
-
-#: Some text, and whether a document starts with it. It may be cut off anywhere.
-Passage = tuple[str, bool]
 
 
 class _Block(NamedTuple):
@@ -62,9 +63,8 @@ class EncodedText(Source):
     def batches(self) -> Iterator[Batch]:
         numbers, lexicon = StringNumbers(), _Lexicon(self._tokenizer, self.words, self._sizes)
         lines_apart = 1 if self._tokenizer.breaks == "line" else 2
-        blocks = in_background(lambda x: _chunks(x, numbers, lines_apart), _blocks(self._passages))
-        sentences = _WholeSentences()
-        for chunks in blocks:
+        blocks, sentences = _blocks(self._passages, self._tokenizer), _WholeSentences()
+        for chunks in in_background(lambda x: _chunks(x, numbers, lines_apart), blocks):
             if self._kept is not None:
                 self._kept.append(chunks)
             yield from sentences.add(*lexicon.tokens(chunks))
@@ -83,44 +83,35 @@ class EncodedText(Source):
         return Spelling(chunks, text, np.diff(ends, prepend=-1), self._sizes.values, starts)
 
 
-def _blocks(passages: Iterable[Passage]) -> Iterator[_Block]:
-    """Join short passages and cut long ones, so that no chunk or blank line spans two blocks."""
-    held: list[bytes] = []
-    starts: list[int] = []
-    size, wanted = 0, FIRST_BLOCK
-    for passage, starts_document in passages:
-        if len(passage) > _LONG_TEXT:
-            check_segmentable(passage)
-        if starts_document:
-            if size >= wanted:
-                yield _block(held, starts)
-                held, starts, size = [], [], 0
-            held.append(b" ")
-            starts.append(size := size + 1)
-        data = plain_spaces(passage).encode(errors="replace")
-        cut = _last_cut(data) if size + len(data) >= wanted else 0
-        if cut:
-            yield _block([*held, data[:cut]], starts)
-            held, starts, size, data = [], [], 0, data[cut:]
-            wanted = min(2 * wanted, LARGEST_BLOCK)
-        held.append(data)
-        size += len(data)
-    yield _block(held, starts)
+def _blocks(passages: Iterable[Passage], tokenizer: Tokenizer) -> Iterator[_Block]:
+    """Join short texts and cut long ones, so that no chunk or blank line spans two blocks."""
+    wanted = BYTES_AT_A_TIME >> 4
+    for texts in tokenizer.prepared_texts(passages):
+        data, starts = _encoded(texts)
+        done = 0
+        while done < len(data):
+            # A block may be half as long again, so that none is left very short.
+            found = len(data) - done > wanted * 3 // 2 and _END_OF_A_CHUNK.search(
+                data, done + wanted
+            )
+            cut = found.end() if found else len(data)
+            block = b"".join([memoryview(data)[done:cut], PADDING])
+            first, last = starts.searchsorted([done, cut])
+            yield _Block(np.frombuffer(block, np.uint8), starts[first:last] - done)
+            done, wanted = cut, min(2 * wanted + 1, BYTES_AT_A_TIME)
 
 
-def _last_cut(data: bytes) -> int:
-    """The end of the last chunk that is sure to be whole, or 0."""
-    cut = max(data.rfind(b" "), data.rfind(b"\n"), 0)
-    while cut and data[cut - 1] <= ord(" "):
-        cut -= 1
-    return cut
-
-
-def _block(parts: list[bytes], starts: list[int]) -> _Block:
-    data = b"".join([*parts, PADDING])
-    if len(starts) > len(data) // _LONG_TEXT or len(data) < 8 * _LONG_TEXT:
-        check_segmentable(data.decode())
-    return _Block(np.frombuffer(data, np.uint8), np.array(starts, np.int64))
+def _encoded(texts: list[str]) -> tuple[bytes, Ints]:
+    """The texts in UTF-8 with spaces between them, and the place of each of those spaces."""
+    if len(texts) > 2 and (together := " ".join(texts)).isascii():
+        data, lengths = together.encode(), map(len, texts)
+    else:
+        long = [text for text in texts if len(text) > _LONG_TEXT]
+        for text in long if len(long) >= len(texts) - 1 > 0 else [*long, " ".join(texts)]:
+            check_segmentable(text)
+        encoded = [text.encode(errors="replace") for text in texts]
+        data, lengths = b" ".join(encoded), map(len, encoded)
+    return data, (np.fromiter(lengths, np.int64, len(texts)) + 1).cumsum()[:-1] - 1
 
 
 def _chunks(block: _Block, known: StringNumbers, lines_apart: int) -> _Chunks:
@@ -198,6 +189,7 @@ class _WholeSentences:
         if self._size:
             self._gaps[-1][-1] = max(self._gaps[-1][-1], gaps[0])
         cut = gaps.tobytes().rfind(END)
+        check_sentence_length(self._size + (gaps.tobytes().find(END) if cut >= 0 else len(ids)))
         if cut >= 0:
             self._hold(ids[:cut], gaps[1 : cut + 1], document_starts)
             yield from self.finish()

@@ -3,7 +3,8 @@
 The rules work on the shape of the text (see `characters`), where each is a short pattern that
 rewrites one byte. They add three kinds: ``w`` is punctuation inside a word, ``d`` is a dot inside
 a word, and ``h`` is a hyphen between two words. No rule looks across a space, so a large text can
-be tokenized one distinct chunk at a time (see `encoder`).
+be tokenized one distinct chunk at a time (see `encoder`). What does reach across spaces is done
+beforehand, by `Tokenizer.prepared`.
 """
 
 from __future__ import annotations
@@ -11,7 +12,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from typing import Literal, TypedDict, get_args
 from unicodedata import normalize
 
@@ -20,17 +21,24 @@ from typing_extensions import Unpack
 
 from ...core.checks import check_option
 from ..store.batch import END, HYPHEN, PUNCTUATION, SPACE
+from ..store.ragged import Bytes, Ints
 from ..store.vocabulary import TextRules, is_punctuation
+from .broken_words import may_have_broken_words, rejoined
 from .characters import BOUNDARY, code_points, normalized, plain_spaces, shape_of
 from .languages import language_of
+from .markup import may_have_markup, without_markup
+from .passages import SHORTEST_PART, Passage, opening_of, whole_texts
 from .segmenting import check_segmentable, segmented
 
 Hyphens = Literal["split", "keep"]
 Breaks = Literal["sentence", "punctuation", "line"]
+Markup = Literal["drop", "keep"]
 
 #: The characters that stand for the gaps in marked text. `str.split` takes them all for spaces.
 MARKS = {HYPHEN: "\x1c", SPACE: " ", PUNCTUATION: "\x1d", END: "\x1e"}
 _IN_A_WORD = 255
+_IS_SYMBOL = bytes(kind in b"$#@+" for kind in range(256))
+_FEW_TEXTS = 8
 
 
 class TextOptions(TypedDict, total=False):
@@ -46,6 +54,11 @@ class TextOptions(TypedDict, total=False):
     #: What no pair or window may cross. The default is the end of a ``"sentence"``;
     #: ``"punctuation"`` adds every comma, bracket and dash, and ``"line"`` every line end.
     breaks: Breaks
+    #: Whether symbols such as £, % and ``**`` are words. The default is False. Emoji always are.
+    symbols: bool
+    #: ``"drop"``, the default, takes out HTML tags and reads entities such as ``&amp;``.
+    #: ``"keep"`` reads them as any other text.
+    markup: Markup
     #: Your own function from one sentence, as written, to its tokens.
     tokenizer: Callable[[str], Iterable[str]] | None
 
@@ -53,14 +66,27 @@ class TextOptions(TypedDict, total=False):
 def tokenize(text: str, **options: Unpack[TextOptions]) -> list[list[str]]:
     """The words of each sentence of a text.
 
-    A word is a run of letters, digits and combining marks, with the apostrophes, dots and other
-    marks that Unicode's rules allow inside one. URLs, addresses, hashtags and handles stay whole.
-    A sentence ends at a blank line, or at any script's full stop, question mark or exclamation
-    mark, but not at the dot of an initial or of a known abbreviation.
+    A word is a run of letters, digits and combining marks, with some marks inside it, as in
+    *don't* and *3.14*. A URL, an address, a hashtag, a handle and an emoji are each one word. HTML
+    tags are left out. A sentence ends at a blank line, or at any script's full stop, question mark
+    or exclamation mark, but not at the dot of an initial or of a known abbreviation.
+    :doc:`/words` has all the rules.
 
-    Words come in Unicode's composed form, with straight apostrophes, no ligatures and no
-    invisible characters.
+    Parameters
+    ----------
+    text
+        One string.
+    options
+        How to tokenize: see `TextOptions`.
 
+    Returns
+    -------
+    list of list of str
+        A list of words for each sentence that has any. The words are in Unicode's composed form,
+        with straight apostrophes, no ligatures and no invisible characters.
+
+    Examples
+    --------
     >>> tokenize("Dr. Lee doesn't drill. The U.S. oil-industry does!")
     [['dr', 'lee', "doesn't", 'drill'], ['the', 'u.s.', 'oil', 'industry', 'does']]
     >>> tokenize("L'arc-en-ciel, dit-il.", language="fr", hyphens="keep", breaks="punctuation")
@@ -78,7 +104,10 @@ def tokenizer_for(options: TextOptions) -> Tokenizer:
 
 
 class Tokenizer:
-    """The rules under one set of `TextOptions`."""
+    """The rules under one set of `TextOptions`. ``Tokenizer(**x.options)`` makes `x` again.
+
+    With `is_tokenized`, the text has a sentence on each line and spaces between its tokens.
+    """
 
     def __init__(
         self,
@@ -87,39 +116,83 @@ class Tokenizer:
         hyphens: Hyphens = "split",
         breaks: Breaks = "sentence",
         tokenizer: Callable[[str], Iterable[str]] | None = None,
+        symbols: bool = False,
+        markup: Markup = "drop",
+        is_tokenized: bool = False,
     ) -> None:
         if tokenizer is not None and not callable(tokenizer):
             raise TypeError(f"tokenizer must be a function, such as str.split, not {tokenizer!r}")
-        self.lowercase, self.breaks, self.function = lowercase, breaks, tokenizer
-        self.language = language
-        #: The arguments that make the same tokenizer again.
+        if symbols not in (True, False):
+            raise TypeError(f"symbols must be True or False, not {symbols!r}")
+        check_option("markup", markup, ("drop", "keep"))
         self.options: TextRules = {
             "lowercase": lowercase,
             "language": language,
             "hyphens": hyphens,
             "breaks": breaks,
             "tokenizer": tokenizer,
+            "symbols": symbols,
+            "markup": markup,
+            "is_tokenized": is_tokenized,
         }
+        self.lowercase, self.language, self.breaks = lowercase, language, breaks
+        self.function = tokenizer or (str.split if is_tokenized else None)
+        self._symbols, self._drops_markup = symbols, markup == "drop"
+        self._is_tokenized = is_tokenized
         self._rules = _rules(language, hyphens, breaks)
 
     def sentences(self, text: str) -> list[list[str]]:
+        """The words of each sentence of one document."""
+        if len(text) < SHORTEST_PART:
+            text = self.prepared(text)
+        else:
+            text = "".join(chain.from_iterable(self.prepared_texts([(text, True)])))
         if self.function:
             return [list(map(self.cleaned, tokens)) for tokens in self.written_sentences(text)]
         check_segmentable(text)
-        marked = self.marked(self._rules.paragraph_end.sub(" ! ", plain_spaces(text)))
+        marked = self.marked(self._rules.paragraph_end.sub(" ! ", text))
         return list(filter(None, map(str.split, marked.split(MARKS[END]))))
+
+    def prepared(self, text: str) -> str:
+        """A whole text with plain spaces, no markup and no broken words."""
+        text = plain_spaces(text)
+        if self._is_tokenized:
+            return text
+        if self._drops_markup and may_have_markup(text):
+            text = without_markup(text)
+        return rejoined(text, self.breaks == "line") if may_have_broken_words(text) else text
+
+    def prepared_texts(self, passages: Iterable[Passage]) -> Iterator[list[str]]:
+        """The lists of `whole_texts`, with each text prepared.
+
+        If the opening of a long text needs nothing, it comes first, so that a stream starts at once.
+        """
+        passages = iter(passages)
+        first, starts_document = next(passages, ("", False))
+        opening = plain_spaces(opening_of(first)) if starts_document else ""
+        if opening := opening if _is_plain(opening) else "":
+            yield ["", opening]
+        for texts in whole_texts(chain([(first, starts_document and not opening)], passages)):
+            # Short texts mostly need nothing, which one look at them all can show.
+            if len(texts) <= _FEW_TEXTS or not _is_plain("|".join(texts)):
+                texts = list(map(self.prepared, texts))
+            texts[0], opening = texts[0][len(opening) :], ""
+            yield texts
 
     def marked(self, text: str) -> str:
         """The words and the line feeds, with one of the `MARKS` for every other character."""
-        text = normalized(text)
+        text = normalized(text, beside_emoji=" ")
         if self._rules.elision:
             text = self._rules.elision.sub("'" + BOUNDARY, text)
         shape = shape_of(text)
         if b"c" in shape:
             text = segmented(text, shape)
             shape = shape_of(text)
-        marks = np.frombuffer(self._rules.applied(text, shape), np.uint8)
-        codes = np.where(marks == _IN_A_WORD, code_points(text), marks)
+        marks, codes = np.frombuffer(self._rules.applied(text, shape), np.uint8), code_points(text)
+        if self._symbols:
+            codes = _with_symbols(codes, marks, shape)
+        else:
+            codes = np.where(marks == _IN_A_WORD, codes, marks)
         return self.folded(codes.tobytes().decode("ascii" if text.isascii() else "utf-32-le"))
 
     def folded(self, text: str) -> str:
@@ -136,13 +209,16 @@ class Tokenizer:
         """A token from elsewhere, spelt as our own would be."""
         return self.folded(token if token.isascii() else normalized(token) or token)
 
-    def last_paragraph_end(self, text: str) -> int:
-        return text.rfind("\n" if self.breaks == "line" else "\n\n") + 1
+    def last_sentence_end(self, text: str) -> int:
+        """A late place in a prepared text where a sentence ends, or 0 if none does."""
+        if cut := text.rfind("\n" if self.breaks == "line" else "\n\n") + 1:
+            return cut
+        return 0 if self._is_tokenized else max(self._sentence_ends(text), default=0)
 
     def written_sentences(self, text: str) -> Iterator[list[str]]:
-        """The tokens that the user's function finds in each sentence, in their own case."""
+        """The tokens that the user's function finds in each sentence of a prepared text."""
         assert self.function
-        for paragraph in self._rules.paragraph_end.split(plain_spaces(text)):
+        for paragraph in self._rules.paragraph_end.split(text):
             for sentence in self._cut_into_sentences(paragraph):
                 tokens = _checked_tokens(self.function(sentence)) if sentence else []
                 if self.breaks == "punctuation":
@@ -151,20 +227,36 @@ class Tokenizer:
                     yield tokens
 
     def _cut_into_sentences(self, paragraph: str) -> list[str]:
-        marks = self._rules.applied(paragraph, shape_of(paragraph), sentences_only=True)
-        ends = [found.end() for found in _SENTENCE_END.finditer(marks)]
-        return [paragraph[i:j].strip() for i, j in pairwise([0, *ends, len(paragraph)])]
+        if self._is_tokenized:
+            return [paragraph]
+        cuts = [0, *self._sentence_ends(paragraph), len(paragraph)]
+        return [paragraph[i:j].strip() for i, j in pairwise(cuts)]
+
+    def _sentence_ends(self, text: str) -> list[int]:
+        marks = self._rules.applied(text, shape_of(text), sentences_only=True)
+        return [found.end() for found in _SENTENCE_END.finditer(marks)]
 
 
 class ReadyTokens(Tokenizer):
     """For text that is already tokenized: a sentence to a line, and spaces between the tokens."""
 
     def __init__(self, tokenizer: Tokenizer) -> None:
-        function = tokenizer.function or str.split
-        super().__init__(tokenizer.lowercase, tokenizer.language, "split", "line", function)
+        options = {**tokenizer.options, "breaks": "line", "is_tokenized": True}
+        super().__init__(**options)
 
-    def _cut_into_sentences(self, paragraph: str) -> list[str]:
-        return [paragraph]
+
+def _is_plain(text: str) -> bool:
+    """Whether it is sure that preparing the text would change nothing."""
+    return not (plain_spaces(text) != text or may_have_markup(text) or may_have_broken_words(text))
+
+
+def _with_symbols(codes: Ints, marks: Bytes, shape: bytes) -> Ints:
+    """The marked text, in which each run of one symbol is a word too."""
+    in_a_word = marks == _IN_A_WORD
+    is_symbol = np.frombuffer(shape.translate(_IS_SYMBOL), bool) & ~in_a_word
+    codes = np.where(in_a_word | is_symbol, codes, marks)
+    edges = np.flatnonzero((is_symbol[1:] | is_symbol[:-1]) & (codes[1:] != codes[:-1]))
+    return np.insert(codes, edges + 1, ord(" "))
 
 
 def _checked_tokens(result: Iterable[str]) -> list[str]:
@@ -176,6 +268,8 @@ def _checked_tokens(result: Iterable[str]) -> list[str]:
 
 _SENTENCE_END = re.compile(rb"\x1e[\x1d\x1e]*")
 _LONE_MARKS = re.compile(rb"m(?<![aA0cm]m)m*")
+# An emoji stands between spaces by now. Only a keycap or the like starts with another kind.
+_EMOJI = re.compile(rb"[^ ]?[ev][evm]*")
 _LETTERS = bytes.maketrans(b"mc", b"aa")
 _HEBREW = "[\u0591-\u05f2]"
 # These two need the letters themselves: a quote for Hebrew's abbreviation mark or its geresh, and
@@ -216,6 +310,8 @@ class _Rules:
             no_end += r"|(?<=(?<![aA0wd])0\.)|(?<=(?<![aA0wd])00\.)"
         initialism = r"(?<=(?<![aA0w])[aA]d[aA]\.)|(?<=(?<![aA0w])Aad[aA]\.)"
         rules = [
+            (r"\+\+(?<=[aA]..)(?![aA+])", "aa"),  # C++
+            (r"#(?<=(?<![aA0#])[aA]#)(?![aA#])", "a"),  # C#
             (r"\.(?:(?<=[aA]\.)(?=[aA])(?!Aa)|(?<=0\.)(?=0))", "d"),  # example.org, u.s, 3.14
             (rf"\.(?<=d[aA]\.)(?![aA0])(?:{initialism})", "d"),  # the last dot of u.s. and Ph.D.
             (r"'(?:(?<=[aA0d]')(?=[aA0s]))", "w"),  # don't, l'
@@ -233,6 +329,8 @@ class _Rules:
     def applied(self, text: str, shape: bytes, sentences_only: bool = False) -> bytes:
         """For each character, the mark of its gap, or 255 if it belongs to a word."""
         if not text.isascii():
+            if not sentences_only and (b"e" in shape or b"v" in shape):
+                shape = _EMOJI.sub(lambda run: b"w" * len(run[0]), shape)
             shape = _LONE_MARKS.sub(lambda run: b" " * len(run[0]), shape).translate(_LETTERS)
         by_text = bytearray(shape)
         for start, stop, kind in self._by_text(text):
@@ -272,7 +370,7 @@ def _after(mark: str, words: str, ahead: str = r"(?!\w)") -> re.Pattern[str]:
 @lru_cache
 def _marks(punctuation: int) -> bytes:
     marks = bytearray(MARKS[punctuation].encode() * 256)
-    kinds = {b"aA0wd": chr(_IN_A_WORD), b"\n": "\n", b" s'_": " "}
+    kinds = {b"aA0wdev": chr(_IN_A_WORD), b"\n": "\n", b" s'_": " "}
     for shapes, mark in (kinds | {b"h": MARKS[HYPHEN], b".!": MARKS[END]}).items():
         for shape in shapes:
             marks[shape] = ord(mark)
