@@ -165,7 +165,7 @@ class Tokenizer:
     def prepared_texts(self, passages: Iterable[Passage]) -> Iterator[list[str]]:
         """The lists of `whole_texts`, with each text prepared.
 
-        If the opening of a long text needs nothing, it comes first, so that a stream starts at once.
+        An opening that needs no preparing comes by itself, so that a stream starts at once.
         """
         passages = iter(passages)
         first, starts_document = next(passages, ("", False))
