@@ -24,7 +24,7 @@ def test_lines_are_as_written_and_stay_in_their_document():
     assert concordance(Corpus.from_texts(TEXTS).select([False, True, True]), "fine")[0] == lines[2]
 
 
-@given(st.lists(st.text("aAb\u0301\xad.-(\u2019 \n", max_size=40), min_size=1, max_size=4))
+@given(st.lists(st.text("aAb\u0301\u2060.-(\u2019 \n", max_size=40), min_size=1, max_size=4))
 def test_any_line_is_a_piece_of_its_document(texts):
     texts = [*texts, "a"]
     corpus = Corpus.from_texts(texts)
