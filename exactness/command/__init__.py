@@ -3,14 +3,19 @@
 import gc
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from io import TextIOWrapper
 
+from ..core.writing import AS_UTF_8
 from .output import Output
 from .parser import build_parser
+from .paths import check_not_an_input
 from .table import report
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports the two signals
+_STANDARD_OUTPUT = 1
+_NO_ROOM_FOR_A_THREAD = ("can't start new thread", "can't allocate lock")
 
 
 def run() -> int:
@@ -18,7 +23,10 @@ def run() -> int:
     # No linear algebra is done, and idle BLAS threads would spin on the core that reading uses.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)
+    warnings.showwarning = lambda message, *_: _say("warning", str(message))
     status = main()
+    if status:  # Python flushes as it exits, and would report a closed pipe or a full disk again
+        os.dup2(os.open(os.devnull, os.O_WRONLY), _STANDARD_OUTPUT)
     gc.freeze()  # nothing is worth collecting on the way out
     return status
 
@@ -27,8 +35,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         options = vars(build_parser().parse_args(arguments))
         if isinstance(sys.stdout, TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")
+            sys.stdout.reconfigure(**AS_UTF_8)
         command = options.pop("command")
+        if "output" in options:
+            check_not_an_input(options["output"], options)
         output = Output(command, options.pop("format", None), options.pop("output", None))
         if command == "table":
             output.write_report(report(**options))
@@ -41,12 +51,23 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
-        # Python flushes once more as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
     except (OSError, ValueError, LookupError, ImportError) as error:
         filename = getattr(error, "filename", None)
-        message = str(error) if filename is None else f"{filename}: {os.strerror(error.args[0])}"
-        print("exactness: error:", *message.splitlines(), file=sys.stderr)
+        _say(
+            "error", str(error) if filename is None else f"{filename}: {os.strerror(error.args[0])}"
+        )
         return 1
-    return 0
+    except (MemoryError, RuntimeError) as error:
+        if isinstance(error, RuntimeError) and not str(error).startswith(_NO_ROOM_FOR_A_THREAD):
+            raise
+    else:
+        return 0
+    # Only here is the memory free again that the error held on to.
+    _say("error", "out of memory; try fewer files, a higher --min-count, or --fields for a table")
+    return 1
+
+
+def _say(kind: str, message: str) -> None:
+    line = " ".join(message.splitlines()).encode(errors="backslashreplace").decode()
+    print(f"exactness: {kind}: {line}", file=sys.stderr)

@@ -4,7 +4,11 @@ from argparse import ArgumentParser
 
 from .output import FORMATS
 
-INPUTS = ("text", "lines", "tokens", "csv", "tsv", "jsonl", "conllu", "vertical", "frequencies")
+INPUTS = (
+    *("text", "lines", "tokens", "html", "subtitles"),
+    *("csv", "tsv", "jsonl", "json", "parquet", "arrow"),
+    *("xml", "tagged", "conllu", "vertical", "frequencies"),
+)
 
 
 def add_input_and_output(parser: ArgumentParser) -> None:
@@ -12,10 +16,24 @@ def add_input_and_output(parser: ArgumentParser) -> None:
     text = f"what the files are, if not what their extension says: {', '.join(INPUTS)}"
     add("--input", choices=INPUTS, metavar="KIND", help=text)
     add("--encoding", help="of the files (default utf-8)")
-    add("--text-column", metavar="NAME", help="the column of text in a table (default text)")
+    text = "what to do with bytes that do not fit the encoding (default strict)"
+    add("--errors", choices=("strict", "replace", "ignore"), help=text)
+    add("--metadata", metavar="FILE", help="a table with a row for each file of text")
+    text = "a table's column of text (default text), such as reply.text, or XML's element of text"
+    add("--text-column", metavar="NAME", help=text)
+    add(
+        "--fields",
+        type=names_with_spaces,
+        metavar="NAME,...",
+        help="keep only these other columns of a table",
+    )
     text = "the columns of a vertical file (default word,tag,lemma)"
     add("--columns", type=names, metavar="NAME,...", help=text)
-    add("--document-element", metavar="NAME", help="what holds a document in a vertical file")
+    add(
+        "--document-element", metavar="NAME", help="what holds a document in XML or a vertical file"
+    )
+    add("--skip-elements", type=names, metavar="NAME,...", help="what to leave out of XML")
+    add("--tag-separator", metavar="SIGN", help="between a word and its tag (default / or _)")
     add("--layer", metavar="NAME", help="count by this layer, such as lemma")
     add("--select", action="append", metavar="FIELD=VALUE", help="only these documents")
     add("--keep-case", action="store_true", help="do not put words in lower case")
@@ -32,8 +50,13 @@ def add_input_and_output(parser: ArgumentParser) -> None:
 def add_reference_input(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--reference-input", choices=INPUTS, metavar="KIND", help="--input for the reference alone")
+    add("--reference-encoding", metavar="ENCODING", help="--encoding for the reference alone")
     add("--count-column", metavar="NAME", help="the column of counts in a frequency list")
 
 
 def names(text: str) -> list[str]:
     return text.replace(",", " ").split()
+
+
+def names_with_spaces(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]

@@ -4,24 +4,38 @@ import os
 import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, get_args
 
 from .. import corpus
+from ..corpus.reading.catalogue import NoFileNamed, without_tables
 from ..corpus.reading.files import File, files_of
 from ..corpus.reading.formats import KINDS_BY_EXTENSION, kind_of_lines
 from ..corpus.reading.stop_words import StopList, all_of, read_stop_words, stop_words_of
+from ..corpus.reading.tables import TableInput
 from ..corpus.text.function_words import FUNCTION_WORDS
 from ..corpus.text.tokenizer import Tokenizer
+from .paths import expanded
 
 _TOKENIZING = {name: name for name in ("hyphens", "breaks", "tokenizer")}
 # Each kind of input has a reader, and options of its own with the reader's names for them.
 _READERS: dict[str, tuple[Callable[..., Any], dict[str, str]]] = {
-    **dict.fromkeys(("text", "lines"), (corpus.read_texts, _TOKENIZING)),
-    "tokens": (corpus.read_texts, {"tokenizer": "tokenizer"}),
     **dict.fromkeys(
-        ("csv", "tsv", "jsonl"), (corpus.read_table, _TOKENIZING | {"text_column": "text"})
+        ("text", "lines", "html", "subtitles"),
+        (corpus.read_texts, _TOKENIZING | {"metadata": "metadata"}),
     ),
+    "tokens": (corpus.read_texts, {"tokenizer": "tokenizer", "metadata": "metadata"}),
+    **dict.fromkeys(
+        get_args(TableInput),
+        (corpus.read_table, _TOKENIZING | {"text_column": "text", "fields": "fields"}),
+    ),
+    "xml": (
+        corpus.read_xml,
+        _TOKENIZING
+        | {"document_element": "document", "text_column": "text", "skip_elements": "skip"},
+    ),
+    "tagged": (corpus.read_tagged, {"tag_separator": "separator"}),
     "conllu": (corpus.read_conllu, {}),
     "vertical": (corpus.read_vertical, {"columns": "columns", "document_element": "document"}),
     "frequencies": (corpus.read_frequencies, {"count_column": "count"}),
@@ -36,7 +50,12 @@ class Inputs:
         self._own = {name: options.pop(name) for name in names if name in options}
         if "tokenizer" in self._own:
             self._own["tokenizer"] = _function(self._own["tokenizer"])
-        self._encoding, self._regex = options.pop("encoding", "utf-8"), options.pop("regex", False)
+        self._encoding, self._errors = (
+            options.pop("encoding", None),
+            options.pop("errors", "strict"),
+        )
+        self._reference_encoding = options.pop("reference_encoding", None)
+        self._regex = options.pop("regex", False)
         self._layer, self._selection = options.pop("layer", None), options.pop("select", [])
         lowercase, language = not options.pop("keep_case", False), options.pop("language", None)
         self._common = {"lowercase": lowercase, "language": language}
@@ -47,7 +66,13 @@ class Inputs:
 
     def read(self, *sides: tuple[list[str], str | None]) -> list[Any]:
         """A corpus for each list of paths, with the kind of input that was given for it."""
-        files = [self._files(paths) for paths, _ in sides]
+        if self._reference_encoding and len(sides) == 1:
+            raise ValueError("--reference-encoding needs a reference; use --encoding")
+        encodings = self._encoding, self._reference_encoding or self._encoding
+        files = [self._files(paths, x) for (paths, _), x in zip(sides, encodings)]
+        if "metadata" in self._own:
+            tables = self._own["metadata"] = self._files([self._own["metadata"]], self._encoding)
+            files = [without_tables(side, tables) for side in files]
         given = [kind for _, kind in sides]
         if len(sides) > 1 and not given[1] and _alike(files[0], files[1], given[0]):
             given[1] = given[0]
@@ -59,7 +84,7 @@ class Inputs:
         if "frequencies" in kinds and len(sides) == 1:
             raise ValueError("a frequency list has no sentences, so it serves only for keywords")
         self._splits_words = "hyphens" in _READERS[kinds[0]][1] and "tokenizer" not in self._own
-        corpora = list(map(self._read, files, kinds, given))
+        corpora = list(map(self._read, files, kinds, given, encodings, (False, True)))
         if self._selection:
             corpora[0] = held(corpora[0]).select(**conditions(self._selection))
         if self._layer:
@@ -69,21 +94,34 @@ class Inputs:
             ]
         return corpora
 
-    def _files(self, paths: list[str]) -> list[File]:
+    def _files(self, paths: list[str], encoding: str | None) -> list[File]:
         if paths.count("-") + self._read_stdin > 1:
             raise ValueError("standard input can be read only once")
         self._read_stdin |= "-" in paths
         stdin = getattr(sys.stdin, "buffer", sys.stdin)
-        sources: list[Any] = [stdin if path == "-" else path for path in paths]
-        return files_of(sources, self._encoding)
+        sources: list[Any] = [stdin if x == "-" else x for path in paths for x in expanded(path)]
+        return files_of(sources, encoding or "utf-8", self._errors)
 
-    def _read(self, files: list[File], kind: str, given: str | None) -> Any:
+    def _read(
+        self,
+        files: list[File],
+        kind: str,
+        given: str | None,
+        encoding: str | None,
+        is_reference: bool,
+    ) -> Any:
         reader, names = _READERS[kind]
         options = self._common | {names[x]: value for x, value in self._own.items() if x in names}
         if reader in (corpus.read_texts, corpus.read_table):
             options["input"] = given
         if reader is corpus.read_texts:
             options["progress"] = sys.stderr.isatty()
+        if reader is corpus.read_xml:  # it heeds a file's own declaration unless told otherwise
+            options |= {"encoding": encoding, "errors": self._errors}
+        if is_reference and "metadata" in options:
+            with suppress(NoFileNamed):  # the table may describe the target alone
+                return reader(files, **options)
+            del options["metadata"]
         return reader(files, **options)
 
     def stop_words(self, names: list[str]) -> StopList:
@@ -92,7 +130,7 @@ class Inputs:
             [
                 stop_words_of(name)
                 if name in FUNCTION_WORDS and not os.path.isfile(name)
-                else read_stop_words(self._files([name]), self._encoding, self._tokenizer)
+                else read_stop_words(self._files([name], self._encoding), "utf-8", self._tokenizer)
                 for name in names
             ]
         )

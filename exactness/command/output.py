@@ -8,7 +8,7 @@ from shutil import get_terminal_size
 from typing import TYPE_CHECKING
 
 from ..core.optional_packages import require
-from ..core.writing import writing_bytes, writing_text
+from ..core.writing import check_writable, writing_bytes, writing_text
 
 if TYPE_CHECKING:
     from .. import Report
@@ -21,7 +21,7 @@ _ROWS_ON_A_TERMINAL = 40
 
 
 class Output:
-    """The format is settled before any work is done."""
+    """Where the result goes, and in what format. Any fault in either is found before the work."""
 
     def __init__(self, command: str, form: str | None, path: str | None) -> None:
         self._path = None if path == "-" else path
@@ -39,6 +39,8 @@ class Output:
             require("plot", "A picture", "matplotlib")
         if self._form == "xlsx":
             require("excel", "A workbook", "xlsxwriter")
+        if self._path is not None:
+            check_writable(self._path)
 
     def write_report(self, report: Report) -> None:
         self._write(report.to_html() if self._form == "html" else str(report))

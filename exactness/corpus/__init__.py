@@ -28,8 +28,10 @@ from .reading.corpus import Corpus
 from .reading.frequencies import Frequencies, read_frequencies
 from .reading.objects import Sentences
 from .reading.tables import read_table
+from .reading.tagged import read_tagged
 from .reading.texts import read_texts
 from .reading.vertical import read_vertical
+from .reading.xml_files import read_xml
 from .results.lines import Concordance, Line
 from .results.ranking import KeywordRanking, Ranking, Row
 from .scoring.options import Options
@@ -66,8 +68,10 @@ __all__ = [
     "read_conllu",
     "read_frequencies",
     "read_table",
+    "read_tagged",
     "read_texts",
     "read_vertical",
+    "read_xml",
     "tokenize",
     "word_sketch",
 ]

@@ -4,48 +4,58 @@ import codecs
 import io
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext, suppress
-from importlib import import_module
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
 from ..text.encoder import FIRST_BLOCK, LARGEST_BLOCK
-from .formats import check_not_binary
+from .folders import documents_below, identity_of, no_documents
+from .formats import LOOKED_AT, check_not_binary
+from .packing import COMPRESSIONS, Archive, Member, unpacked
 
-#: A file, a folder, or an open stream.
+#: A file, a folder, a zip archive, or an open stream.
 PathOrStream = str | os.PathLike[str] | IO[str] | IO[bytes]
 Paths = PathOrStream | Iterable[PathOrStream]
 
-_COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 _STRAY_NULS = 0.01  # UTF-16 has a far greater share of them, in any script that has spaces
 
 
 class File:
-    """A file on disk, or a stream that can be read once."""
+    """A file on disk, a member of an archive, or a stream that can be read once."""
 
-    def __init__(self, source: Path | IO[Any], encoding: str, errors: str = "strict") -> None:
+    def __init__(
+        self, source: Path | Member | IO[Any], encoding: str, errors: str = "strict"
+    ) -> None:
         codecs.lookup_error(errors)
-        self._source, self._encoding, self._errors = source, codecs.lookup(encoding).name, errors
+        self._source, self.encoding, self.errors = source, codecs.lookup(encoding).name, errors
         name = source if isinstance(source, Path) else getattr(source, "name", None)
-        self.name = str(name) if isinstance(name, str | Path) else "the stream"
-        path = Path(self.name.lower())
-        self._compression = _COMPRESSIONS.get(path.suffix)
+        if isinstance(source, Member):
+            name = source.archive.path / source.name.replace("\\", "/").lstrip("/")
+        #: The name to show. A byte of it that is not UTF-8 is written as in ``caf\\xe9.txt``.
+        self.name = _printable(name) if isinstance(name, str | Path) else "the stream"
+        #: The name of the folder that holds it, or None for a stream.
+        self.folder: str | None = None
+        if named := isinstance(source, Path | Member):
+            folder = os.path.basename(os.path.dirname(os.path.abspath(self.name)))
+            self.folder = _printable(folder).removesuffix(".zip")
+        stem, extension = os.path.splitext(self.name.lower())
+        self._compression = extension if extension in COMPRESSIONS and named else None
         #: The extension that says what is inside, after any that says how it is compressed.
-        self.extension = Path(path.stem).suffix if self._compression else path.suffix
-        regular = isinstance(source, Path) and source.is_file()
+        self.extension = os.path.splitext(stem)[1] if extension in COMPRESSIONS else extension
+        #: Where it lies, unless it is a stream, a pipe or a member of an archive.
+        self.path = source if isinstance(source, Path) and source.is_file() else None
         #: The length in bytes, if it is known.
-        self.size = os.path.getsize(self.name) if regular and not self._compression else None
-        self._once, self._was_read = not regular, False
+        self.size = self.path.stat().st_size if self.path and not self._compression else None
+        self._once, self._was_read = not self.path and not isinstance(source, Member), False
+
+    @property
+    def fields(self) -> dict[str, object]:
+        """The metadata that every document of the file has."""
+        return {"file": self.name, "folder": self.folder}
 
     def blocks(self) -> Iterator[str]:
         """The text in blocks of any length, with plain line ends and no byte-order mark."""
-        if self._once and self._was_read:
-            raise ValueError(
-                f"{self.name} was read already, and a stream can be read only once; hold it with "
-                "Corpus(read_texts(stream))"
-            )
-        self._was_read = True
         line = 1
         try:
             for block in self._text():
@@ -58,7 +68,7 @@ class File:
                     line += block.count("\n")
             raise self.fault(
                 line,
-                f"this is not plain text in {self._encoding} ({_cause(error)}); give the file's "
+                f"this is not plain text in {self.encoding} ({_cause(error)}); give the file's "
                 "encoding, such as cp1252 or utf-16, with encoding= or --encoding "
                 "(--reference-encoding for a reference), or pass over a few bad bytes with "
                 'errors="replace" or --errors replace',
@@ -69,7 +79,7 @@ class File:
         line_ends = io.IncrementalNewlineDecoder(None, translate=True)
         for i, block in enumerate(self._decoded()):
             if "\0" in block:  # UTF-16 and binary files can pass for UTF-8
-                if self._errors == "strict" or block.count("\0") > 1 + _STRAY_NULS * len(block):
+                if self.errors == "strict" or block.count("\0") > 1 + _STRAY_NULS * len(block):
                     yield line_ends.decode(block[: block.index("\0")], final=True)
                     raise UnicodeError("it holds NUL characters")
                 block = block.replace("\0", " ")
@@ -77,36 +87,57 @@ class File:
         yield line_ends.decode("", final=True)
 
     def _decoded(self) -> Iterator[str]:
-        decoder = codecs.getincrementaldecoder(self._encoding)(self._errors)
-        with self._opened() as stream:
-            size = FIRST_BLOCK
-            while block := self._read(stream, size):
-                if isinstance(block, bytes) and size == FIRST_BLOCK:
-                    check_not_binary(self.name, block)
-                yield from [block] if isinstance(block, str) else _up_to_a_fault(decoder, block)
-                size = min(2 * size, LARGEST_BLOCK)
+        decoder = codecs.getincrementaldecoder(self.encoding)(self.errors)
+        for block in self.raw_blocks():
+            yield from [block] if isinstance(block, str) else _up_to_a_fault(decoder, block)
         yield decoder.decode(b"", final=True)
 
-    def _opened(self) -> AbstractContextManager[IO[Any]]:
-        if not isinstance(self._source, Path):
-            return nullcontext(self._source)
-        stream: IO[bytes] = import_module(self._compression or "io").open(self._source, "rb")
-        return stream
+    def raw_blocks(self) -> Iterator[str | bytes]:
+        """Yield what a file of text holds, unpacked but not yet decoded."""
+        with self.opened() as stream:
+            size = FIRST_BLOCK
+            while block := self.read(stream, size):
+                if isinstance(block, bytes) and size == FIRST_BLOCK:
+                    check_not_binary(self.name, block)
+                yield block
+                size = min(2 * size, LARGEST_BLOCK)
 
-    def _read(self, stream: IO[Any], size: int) -> str | bytes:
+    @contextmanager
+    def opened(self) -> Iterator[IO[Any]]:
+        if self._once and self._was_read:
+            raise ValueError(
+                f"{self.name} was read already, and a stream can be read only once; hold it with "
+                "Corpus(read_texts(stream))"
+            )
+        self._was_read, source = True, self._source
+        with ExitStack() as stack:
+            if isinstance(source, Member):
+                source = stack.enter_context(source.archive.member(source.name))
+            elif isinstance(source, Path):
+                source = stack.enter_context(open(source, "rb"))
+            if self._compression:
+                source = stack.enter_context(unpacked(source, self._compression))
+            yield source
+
+    def read(self, stream: IO[Any], size: int = -1) -> Any:
+        """Read from what `opened` gives, and name the file if it cannot be unpacked."""
         try:
-            block: str | bytes = stream.read(size)
+            return stream.read(size)
         except Exception as error:  # each decompressor has errors of its own
-            if not self._compression or isinstance(error, UnicodeError):
+            is_packed = self._compression or isinstance(self._source, Member)
+            if not is_packed or isinstance(error, MemoryError):
                 raise
             raise ValueError(f"{self.name} is damaged or not compressed: {error}") from None
-        return block
 
     def lines(self) -> Iterator[str]:
         return lines_of(self.blocks())
 
     def fault(self, line: int, message: str) -> ValueError:
         return ValueError(f"{self.name}, line {line}: {message}")
+
+
+def _printable(name: str | Path) -> str:
+    return str(name).encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
 def _up_to_a_fault(decoder: codecs.IncrementalDecoder, data: bytes) -> Iterator[str]:
@@ -124,6 +155,14 @@ def _cause(error: UnicodeError) -> str:
     if isinstance(error, UnicodeDecodeError):
         return f"the byte {error.object[error.start]:#04x} cannot be decoded"
     return str(error)
+
+
+def with_start(blocks: Iterable[str]) -> tuple[str, Iterator[str]]:
+    """Return enough of a text's start to tell what it is, and the whole text in blocks."""
+    rest, start = iter(blocks), ""
+    while len(start) < LOOKED_AT and (block := next(rest, None)) is not None:
+        start += block
+    return start, chain([start], rest)
 
 
 def whole_lines(blocks: Iterable[str]) -> Iterator[str]:
@@ -152,8 +191,8 @@ def files_of(paths: Paths, encoding: str, errors: str = "strict") -> list[File]:
         if isinstance(source, File):
             files[id(source)] = source
         elif isinstance(source, str | os.PathLike):
-            for path, identity in _paths_in(Path(source)):
-                files.setdefault(identity, File(path, encoding, errors))
+            for identity, found in _sources_in(Path(source)):
+                files.setdefault(identity, File(found, encoding, errors))
         elif hasattr(source, "read"):
             files[id(source)] = File(source, encoding, errors)
         else:
@@ -163,27 +202,15 @@ def files_of(paths: Paths, encoding: str, errors: str = "strict") -> list[File]:
     return list(files.values())
 
 
-def _paths_in(path: Path) -> list[tuple[Path, object]]:
-    found = list(_below(path, set())) if path.is_dir() else [path]
-    if not found:
-        raise ValueError(f"the folder {path} holds no files")
-    return [(x, _identity(x)) for x in found]
-
-
-def _identity(path: Path) -> object:
-    status = path.stat()
-    return (status.st_dev, status.st_ino) if status.st_ino else path.resolve()
-
-
-def _below(folder: Path, seen: set[object]) -> Iterator[Path]:
-    """The files in order of name. Hidden ones, pipes, sockets and devices are passed over."""
-    if (identity := _identity(folder)) in seen:
-        return
-    seen.add(identity)
-    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-        if entry.name.startswith("."):
-            continue
-        if entry.is_dir():
-            yield from _below(folder / entry.name, seen)
-        elif entry.is_file() or not os.path.exists(entry):  # a broken link is to be reported
-            yield folder / entry.name
+def _sources_in(place: Path) -> Iterator[tuple[object, Path | Member]]:
+    """Yield each file at a path, or in the folder or archive there, with its identity."""
+    paths = list(documents_below(place, set())) if place.is_dir() else [place]
+    if not paths:
+        raise no_documents(f"the folder {place}")
+    for path in paths:
+        identity = identity_of(path)
+        if path.suffix.lower() == ".zip":
+            archive = Archive(path)
+            yield from (((identity, name), Member(archive, name)) for name in archive.names)
+        else:
+            yield identity, path

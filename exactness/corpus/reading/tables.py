@@ -1,152 +1,120 @@
-"""Tables with a column of text: CSV, TSV and JSON Lines."""
+"""Tables with a column of text: CSV, TSV, JSON, Parquet and Arrow."""
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterator
-from typing import Literal, get_args
+from collections.abc import Collection, Iterator, Sequence
+from itertools import repeat
+from typing import Any, Literal, get_args
 
 from typing_extensions import Unpack
 
 from ...core.checks import check_option
-from ..store.metadata import columns_of_records
 from ..text.encoder import Passage
 from ..text.tokenizer import TextOptions, tokenizer_for
 from .corpus import Corpus
-from .delimited import DELIMITERS, Row, rows_of
-from .files import File, Paths, files_of
-from .formats import KINDS_BY_EXTENSION
+from .delimited import delimited_rows
+from .fields import MISSING, Fields, Rows
+from .files import File, Paths, files_of, with_start
+from .formats import JSON, KINDS_BY_EXTENSION
+from .records import arrow_rows, json_rows
 from .strings import contents_of_texts
 
-TableInput = Literal["csv", "tsv", "jsonl"]
-# The line where a document starts, its text, and its other fields.
-_Record = tuple[int, str, dict[str, object]]
-_LINES_ABOVE_A_HEADER = 30
+TableInput = Literal["csv", "tsv", "jsonl", "json", "parquet", "arrow"]
 
 
 def read_table(
     paths: Paths,
     text: str = "text",
     *,
+    fields: Collection[str] | None = None,
     input: TableInput | None = None,
     encoding: str = "utf-8",
     errors: str = "strict",
     **options: Unpack[TextOptions],
 ) -> Corpus:
-    """A `Corpus` with a document for each row of CSV, TSV or JSON Lines files.
+    """Read CSV, TSV, JSON, Parquet or Arrow files, with a document for each row.
 
-    `text` names the column that holds the text, and the other columns become metadata. Commas,
-    semicolons, tabs or bars may part the cells, and a title may stand above the header. An empty
-    row is passed over, and an empty cell of text is an empty document. `input` says which kind the
-    files are, where their extension does not. The rest is as in `read_texts`.
+    In CSV, commas, semicolons, tabs or bars may part the cells, and a title may stand above the
+    header. An empty row is passed over. A missing text, such as ``NA``, is an empty document.
+
+    Parameters
+    ----------
+    paths, encoding, errors, options
+        As in `read_texts`.
+    text
+        The column that holds the text. A nested field is named with dots, as in
+        ``"reply.text"``. If that leads through a list, each item of the list is a document.
+    fields
+        The other columns to keep. By default all are kept.
+    input
+        What the files are, if their extension does not say.
+
+    Returns
+    -------
+    Corpus
+        A document is named by its file and its line, or by its number where there are no lines.
+        The other columns are its metadata, and a column of integers holds integers. If there are
+        several files, it also has the fields ``file`` and ``folder``.
+
+    Examples
+    --------
+    >>> from io import StringIO
+    >>> reviews = read_table(StringIO("year,text\\n1990,Old ale\\n2020,New tea\\n"))
+    >>> list(reviews.select(year=lambda year: year > 2000))
+    [['new', 'tea']]
     """
     if input is not None:
         check_option("input", input, get_args(TableInput))
+    if not text or not isinstance(text, str):
+        raise TypeError(f"text takes the name of a column, not {text!r:.60}")
     tokenizer, files = tokenizer_for(options), files_of(paths, encoding, errors)
     names: list[str] = []
-    fields: list[dict[str, object]] = []
+    metadata = Fields(fields)
+    places: dict[str, list[object]] = {}
 
     def passages() -> Iterator[Passage]:
         for file in files:
-            for line, body, others in _records(file, text, input):
-                names.append(f"{file.name}:{line}")
-                fields.append(others)
-                yield body, True
+            for rows in rows_in(file, text, fields, input):
+                texts = _texts(file, rows, text, rows.columns.pop(text))
+                names.extend([f"{file.name}:{number}" for number in rows.numbers])
+                metadata.add(rows, file.name)
+                for field, value in file.fields.items() if len(files) > 1 else ():
+                    places.setdefault(field, []).extend(repeat(value, len(texts)))
+                yield from zip(texts, repeat(True))
 
     contents = contents_of_texts(passages(), tokenizer)
-    return Corpus(contents.described(names, columns_of_records(fields)))
+    columns = metadata.columns()
+    columns |= {field: tuple(values) for field, values in places.items() if field not in columns}
+    return Corpus(contents.described(names, columns))
 
 
-def _records(file: File, text: str, input: str | None) -> Iterator[_Record]:
-    lines = list(file.lines())
+def rows_in(
+    file: File,
+    text: str | None = None,
+    fields: Collection[str] | None = None,
+    input: TableInput | None = None,
+) -> Iterator[Rows]:
+    """Yield the rows of a table of any kind, some at a time. Each lot has the column `text`."""
     kind = input or KINDS_BY_EXTENSION.get(file.extension)
-    first = next(filter(None, map(str.strip, lines)), "")
-    if kind == "jsonl" or (kind is None and first.startswith("{")):
-        return _json_records(file, lines, text)
-    return _delimited_records(file, lines, text, "\t" if kind == "tsv" else ",")
+    if kind in ("parquet", "arrow"):
+        return arrow_rows(file, kind, text, fields)
+    start, blocks = with_start(file.blocks())
+    is_json = start.lstrip().startswith("{") or JSON.match(start)
+    if kind in ("json", "jsonl") or (kind not in ("csv", "tsv") and is_json):
+        return json_rows(file, blocks, text, fields)
+    return delimited_rows(file, blocks, text, "\t" if kind == "tsv" else ",")
 
 
-def _no_such_column(text: str, columns: list[str]) -> str:
-    return (
-        f"there is no column {text!r}, only {', '.join(columns):.200}; name the column of text "
-        "with text= or --text-column, or read a frequency list with read_frequencies or "
-        "--input frequencies (--reference-input frequencies for a reference)"
-    )
-
-
-def _json_records(file: File, lines: list[str], text: str) -> Iterator[_Record]:
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
-        try:
-            record = json.loads(line.removeprefix("\ufeff"))
-        except (ValueError, RecursionError) as error:
-            raise file.fault(number, f"not JSON ({getattr(error, 'msg', error)})") from None
-        if not isinstance(record, dict):
-            raise file.fault(number, "JSON Lines needs one object on each line")
-        if text not in record:
-            raise file.fault(number, _no_such_column(text, list(record)))
-        body = record.pop(text)
-        if isinstance(body, list | dict):
-            raise file.fault(number, f"{text!r} holds a {type(body).__name__}, not text")
-        yield number, "" if body is None else str(body), record
-
-
-def _delimited_records(file: File, lines: list[str], text: str, usual: str) -> Iterator[_Record]:
-    delimiter, header_line, header, place = _header(file, lines, text, usual)
-    below = [""] * header_line + lines[header_line:]  # the lines keep their numbers
-    rows = _rows(file, below, delimiter, len(header))
-    if delimiter == usual and len(header) == 1 and any(len(cells) > 1 for _, cells in rows):
-        rows = rows_of(file, below, ";")  # one column, from where commas need no quotes
-    for number, cells in rows:
-        if len(cells) < len(_trimmed(header)) or len(_trimmed(cells)) > len(header):
-            message = f"the row has {len(cells)} cells, but the header has {len(header)}"
-            raise file.fault(number, message)
-        values = [cell.strip() for cell in cells]
-        if values != header or len(header) == 1:  # files that were joined repeat their header
-            others = zip(header[:place] + header[place + 1 :], values[:place] + values[place + 1 :])
-            yield number, cells[place], {name: value for name, value in others if name}
-
-
-def _rows(file: File, lines: list[str], delimiter: str, width: int) -> list[Row]:
-    """Spreadsheets quote the cells of a TSV file. Scripts do not, and then a quote is just text."""
-    if delimiter != "\t":
-        return rows_of(file, lines, delimiter)
-    plain = rows_of(file, lines, delimiter, quoted=False)
-    plain_fits = all(len(cells) == width for _, cells in plain)
-    try:
-        quoted = rows_of(file, lines, delimiter)
-    except ValueError:
-        return plain
-    return plain if plain_fits and width > 1 and len(quoted) < len(plain) else quoted
-
-
-def _header(file: File, lines: list[str], text: str, usual: str) -> tuple[str, int, list[str], int]:
-    """The delimiter, and the line, names and text column of the fullest row that has the column."""
-    top = lines[:_LINES_ABOVE_A_HEADER]
-    rows = [
-        (delimiter, number, [cell.strip() for cell in cells])
-        for delimiter in dict.fromkeys(usual + DELIMITERS)
-        for number, cells in rows_of(file, top, delimiter, strict=False)
-    ]
-    rows.sort(key=lambda row: -sum(map(bool, row[2])))
-    for fold in str, str.casefold:
-        having = [row for row in rows if fold(text) in map(fold, row[2])]
-        if having:
-            # A row further down may hold the column's name as a value, and be fuller by chance.
-            delimiter, number, names = min(having, key=lambda x: (sum(map(bool, x[2])) < 2, x[1]))
-            repeated = [name for name in names if name and names.count(name) > 1]
-            if repeated:
-                raise file.fault(number, f"two columns are called {repeated[0]!r}")
-            return delimiter, number, names, list(map(fold, names)).index(fold(text))
-    if not rows:
-        raise ValueError(f"{file.name} is empty")
-    _, number, names = min(rows, key=lambda x: (sum(map(bool, x[2])) < 2, x[1]))
-    raise file.fault(number, _no_such_column(text, names))
-
-
-def _trimmed(cells: list[str]) -> list[str]:
-    size = len(cells)
-    while size and not cells[size - 1].strip():
-        size -= 1
-    return cells[:size]
+def _texts(file: File, rows: Rows, column: str, values: Sequence[Any]) -> Sequence[str]:
+    if rows.untyped:
+        return ["" if len(text) < 5 and text in MISSING else text for text in values]
+    if set(map(type, values)) <= {str}:
+        return values
+    for number, value in zip(rows.numbers, values):
+        if isinstance(value, list | dict):
+            inner = value[0] if isinstance(value, list) and value else None
+            advice = "join its items first"
+            if isinstance(inner, dict):
+                advice = "name one of " + ", ".join(f"{column}.{key}" for key in inner)[:200]
+            raise ValueError(f"{file.name}:{number}: {column!r} holds a list, not text; {advice}")
+    return ["" if value is None or value != value else str(value) for value in values]

@@ -9,6 +9,7 @@ import re
 import sys
 from collections.abc import Callable, Collection, Iterable
 from functools import partial
+from io import BytesIO
 from math import isfinite
 from typing import Any, BinaryIO
 
@@ -25,6 +26,7 @@ PathOrBytes = str | os.PathLike[str] | BinaryIO
 _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20])")
 _NOT_IN_JSON = {"nan": "null", "inf": repr(sys.float_info.max), "-inf": repr(-sys.float_info.max)}
 _MOST_EXCEL_ROWS, _LONGEST_EXCEL_TEXT, _WIDEST_EXCEL_COLUMN = 1_048_575, 32_767, 60
+_NUMBER_WIDTH = 11
 
 
 def words_as_text(columns: Columns) -> Columns:
@@ -102,29 +104,40 @@ def write_excel(
     file: PathOrBytes, parts: Iterable[Columns], rows: int, notes: Iterable[str]
 ) -> None:
     require("excel", "A workbook", "xlsxwriter")
+    from tempfile import TemporaryDirectory
+
     from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
 
     if rows > _MOST_EXCEL_ROWS:
         raise ValueError(f"a workbook holds {_MOST_EXCEL_ROWS:,} rows, not {rows:,}; write CSV")
-    with writing_bytes(file) as stream, Workbook(stream, {"constant_memory": True}) as book:
-        sheet, bold, row = book.add_worksheet("results"), book.add_format({"bold": True}), 0
-        for columns in parts:
-            cells = [_excel_cells(columns, name) for name in columns]
-            for i, name in enumerate(() if row else columns):
-                sheet.write_string(0, i, name, bold)
-                longest = (
-                    max(map(len, columns[name]), default=0) if type(columns[name]) is list else 11
-                )
-                sheet.set_column(i, i, min(max(longest, len(name)) + 2, _WIDEST_EXCEL_COLUMN))
-            for values in zip(*cells):
-                row += 1
-                for i, value in enumerate(values):
-                    (sheet.write_string if isinstance(value, str) else sheet.write)(row, i, value)
-        sheet.freeze_panes(1, 0)
-        for row, note in enumerate(notes):
-            (book.get_worksheet_by_name("notes") or book.add_worksheet("notes")).write_string(
-                row, 0, note
-            )
+    # The archive is packed in memory. If a disk filled under it, it would fail again when freed.
+    packed = BytesIO()
+    with writing_bytes(file) as stream, TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        book = Workbook(packed, {"constant_memory": True, "tmpdir": folder})
+        _fill_workbook(book, parts, notes)
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+        stream.write(packed.getbuffer())
+
+
+def _fill_workbook(book: Any, parts: Iterable[Columns], notes: Iterable[str]) -> None:
+    sheet, bold, row = book.add_worksheet("results"), book.add_format({"bold": True}), 0
+    for columns in parts:
+        for i, (name, column) in enumerate(() if row else columns.items()):
+            sheet.write_string(0, i, name, bold)
+            longest = max(map(len, column), default=0) if type(column) is list else _NUMBER_WIDTH
+            sheet.set_column(i, i, min(max(longest, len(name)) + 2, _WIDEST_EXCEL_COLUMN))
+        for values in zip(*(_excel_cells(columns, name) for name in columns)):
+            row += 1
+            for i, value in enumerate(values):
+                (sheet.write_string if isinstance(value, str) else sheet.write)(row, i, value)
+    sheet.freeze_panes(1, 0)
+    for row, note in enumerate(notes):
+        sheet = sheet if row else book.add_worksheet("notes")
+        sheet.write_string(row, 0, note)
 
 
 def _excel_cells(columns: Columns, name: str) -> list[str | float | None]:
