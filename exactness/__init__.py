@@ -17,7 +17,7 @@ from .core.asymptotic import (
     t_critical_value,
     t_test,
 )
-from .core.binomial import binomial_test, mcnemar_test
+from .core.binomial import BinomialResult, binomial_test, mcnemar_test
 from .core.checks import Alternative, Correction, TableLike
 from .core.display import format_pvalue
 from .core.fisher import fisher_exact
@@ -25,13 +25,16 @@ from .core.measure import Measure, MeasureName
 from .core.monte_carlo import MonteCarloResult, exact_conditional_test
 from .core.odds import OddsRatio, odds_ratio
 from .core.report import Report
-from .core.result import Result
+from .core.result import ConfidenceInterval, Result
+from .core.stratified import stratified_fisher_exact
 from .core.table import Table
 
 __version__ = "0.2.0"
 
 __all__ = [
     "Alternative",
+    "BinomialResult",
+    "ConfidenceInterval",
     "Correction",
     "Measure",
     "MeasureName",
@@ -53,6 +56,7 @@ __all__ = [
     "measures",
     "odds_ratio",
     "one_sample_t_test",
+    "stratified_fisher_exact",
     "t_critical_value",
     "t_test",
 ]

@@ -37,6 +37,9 @@ def gensim_scorer(measure: Measure = measures.fisher) -> Callable[..., float]:
     """A ``scoring`` function for gensim's ``Phrases``. It is picklable if the measure is.
 
     A pair seen fewer than ``min_count`` times scores -inf.
+
+    >>> round(gensim_scorer("fisher")(246, 952, 17, 50_000, 5, 1382828), 2)
+    28.03
     """
     return _GensimScorer(definition_of(measure).function)
 
@@ -44,10 +47,17 @@ def gensim_scorer(measure: Measure = measures.fisher) -> Callable[..., float]:
 def sklearn_scorer(measure: Measure = measures.fisher) -> Callable[[Any, Any], Any]:
     """A ``score_func`` for scikit-learn's ``SelectKBest`` and its relatives.
 
-    It takes a document-term matrix, sparse or dense, and the class of each document. A table counts
-    the documents that have a term and those that lack it, in one class and in the rest. A term has
-    its best class's score. If the measure has a test, there are p-values too: that class's right
-    tail, times the number of classes. It needs the extra ``corpus``.
+    It takes a document-term matrix, sparse or dense, and a target: the class of each document, or
+    for several labels a column of 0s and 1s for each. A continuous target is refused. A table
+    counts the documents that have a term and those that lack it, in one class and in the rest.
+
+    It returns each term's best score over the classes. If the measure has a test, it returns
+    p-values too: that class's right tail, times the number of classes. It needs the extra
+    ``corpus``.
+
+    >>> scores, pvalues = sklearn_scorer()([[1, 0], [1, 1], [0, 1], [0, 0]], ["a", "a", "b", "b"])
+    >>> pvalues.round(2)
+    array([0.33, 1.  ])
     """
     return _SklearnScorer(definition_of(measure).function)
 

@@ -1,5 +1,6 @@
 """The definitions, computed slowly and plainly. Nothing here comes from the package."""
 
+from collections import Counter
 from fractions import Fraction
 from itertools import product
 from math import comb, factorial, prod
@@ -124,3 +125,19 @@ def conditional_pvalue(table, statistic=None):
         return sum(p for other, p in others if statistic(other) >= least)
     observed = next(p for other, p in others if other == table)
     return sum(p for _, p in others if p <= observed)
+
+
+def stratified_pvalues(tables):
+    """By alternative, from the number of arrangements that give each sum of n11."""
+    ways = {0: 1}
+    for table in tables:
+        before, ways = ways, Counter()
+        for (n, w), (total, v) in product(weights(table).items(), before.items()):
+            ways[total + n] += v * w
+    observed = sum(table[0][0] for table in tables)
+    counted = {
+        "less": (w for total, w in ways.items() if total <= observed),
+        "greater": (w for total, w in ways.items() if total >= observed),
+        "two-sided": (w for w in ways.values() if w <= ways[observed]),
+    }
+    return {name: Fraction(sum(own), sum(ways.values())) for name, own in counted.items()}

@@ -97,3 +97,36 @@ def test_a_scorer_pickled_by_release_0_1_still_opens():
         b"cexactness.adapters\n_GensimScorer\n)\x81}Vmeasure\ncexactness.measures\nfrequency\nsb."
     )
     assert pickle.loads(saved)(9, 9, 7, 50, 5, 100) == 7
+
+
+def test_scikit_learns_other_targets():
+    random = np.random.default_rng(0)
+    counts, labels = random.poisson(0.6, (40, 12)), random.integers(2, size=(40, 3))
+    scorer, y = sklearn_scorer(), labels[:, 0]
+    for same in y[:, None], y.astype(float), y.astype(bool), y.astype(object), np.c_[y, 1 - y]:
+        np.testing.assert_array_equal(scorer(counts, same), scorer(counts, y))
+    best = [
+        max(
+            measures.fisher([[sum(x & has), sum(x & ~has)] for x in (label, ~label)])
+            for label in labels.T == 1
+        )
+        for has in counts.T > 0
+    ]
+    for same in labels, csr_matrix(labels):
+        assert scorer(counts, same)[0] == pytest.approx(best)
+
+
+@pytest.mark.parametrize(
+    ("target", "message"),
+    [
+        ([0.5, 1, 2], "continuous"),
+        (np.array([[0.5], [1], [2]], object), "continuous"),
+        ([0, np.nan, 1], "needs a class"),
+        (["a", None, "b"], "needs a class"),
+        ([[0, 2], [1, 1], [0, 1]], "only 0 and 1"),
+        ([0, 1], "each of the 3 documents"),
+    ],
+)
+def test_targets_that_are_not_classes(target, message):
+    with pytest.raises(ValueError, match=message):
+        sklearn_scorer()(np.eye(3), target)

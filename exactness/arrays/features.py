@@ -1,9 +1,11 @@
 """Scoring the terms of a document-term matrix against the documents' classes."""
 
+from math import inf
+from numbers import Real
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ..core.measure import Definition
 from .arithmetic import Floats, Integers
@@ -18,16 +20,8 @@ def feature_scores(
     """Each term's best score over the classes, and its p-value if the measure has a test."""
     from scipy.sparse import csr_array
 
-    labels = np.asarray(classes)
     present = _presence(csr_array(matrix))
-    if labels.shape != present.shape[:1]:
-        raise ValueError(f"there must be one class for each of the {present.shape[0]:,} documents")
-    _, labels, sizes = np.unique(labels, return_inverse=True, return_counts=True)
-    terms = present.shape[1]
-    keys = (labels * terms).repeat(np.diff(present.indptr))
-    keys += present.indices
-    in_class = np.bincount(keys, minlength=len(sizes) * terms).reshape(len(sizes), terms)
-    totals = np.sum(in_class, axis=0)
+    in_class, sizes, totals = _counts_by_class(present, classes)
 
     # Most terms share their table with others. Each (total, count in the class) has a slot.
     is_total = np.bincount(totals) > 0
@@ -36,7 +30,7 @@ def feature_scores(
     for counts in in_class:
         counts += firsts
         slots.append(np.flatnonzero(np.bincount(counts)))
-    cells = _cells(bounds, slots, sizes)
+    cells = _cells(bounds, slots, sizes, present.shape[0])
 
     def best(values: Floats) -> Floats:
         highest, by_slot = np.full(len(totals), np.nan), np.empty(bounds[-1])
@@ -61,6 +55,47 @@ def feature_scores(
         return scores, np.minimum(np.exp(-evidence) * len(sizes), 1.0)
 
 
+def _counts_by_class(present: SparseMatrix, classes: Any) -> tuple[Integers, Integers, Integers]:
+    """The documents with each term in each class, those in each class, and those with each term."""
+    from scipy.sparse import csr_array, issparse
+
+    documents, terms = present.shape
+    labels = classes.toarray() if issparse(classes) else np.asarray(classes)
+    if labels.ndim not in (1, 2) or len(labels) != documents:
+        raise ValueError(
+            f"there must be one class, or one row of 0s and 1s, for each of the {documents:,} "
+            f"documents, but the target has the shape {labels.shape}"
+        )
+    if labels.size > documents:
+        if not np.isin(labels, (0, 1)).all():
+            raise ValueError(
+                "a target with several columns must hold only 0 and 1, a column for each label; "
+                "MultiLabelBinarizer makes one"
+            )
+        members = csr_array((labels.T == 1).astype(np.int64))
+        totals = np.bincount(present.indices, minlength=terms)
+        return (members @ present).toarray(), np.diff(members.indptr).astype(np.int64), totals
+    _check_classes(labels)
+    _, labels, sizes = np.unique(labels.ravel(), return_inverse=True, return_counts=True)
+    keys = (labels * terms).repeat(np.diff(present.indptr))
+    keys += present.indices
+    in_class = np.bincount(keys, minlength=len(sizes) * terms).reshape(len(sizes), terms)
+    return in_class, sizes, np.sum(in_class, axis=0)
+
+
+def _check_classes(labels: NDArray[Any]) -> None:
+    for label in labels.ravel().tolist() if labels.dtype.kind in "fO" else ():
+        if isinstance(label, str | bytes | np.bool_):
+            continue
+        if not isinstance(label, Real) or label != label or label in (inf, -inf):
+            raise ValueError(f"every document needs a class, but the target holds {label!r}")
+        if label % 1:
+            raise ValueError(
+                f"the target is continuous (it holds {label}), but the scorer compares classes; "
+                "cut it into classes first, or use scikit-learn's f_regression"
+            )
+
+
 def _presence(matrix: SparseMatrix) -> SparseMatrix:
     """One entry for each term that a document has."""
     if not (matrix.data >= 0).all():
@@ -73,9 +108,9 @@ def _presence(matrix: SparseMatrix) -> SparseMatrix:
     return present
 
 
-def _cells(bounds: Any, slots: list[Any], sizes: Integers) -> list[Integers]:
+def _cells(bounds: Any, slots: list[Any], sizes: Integers, documents: int) -> list[Integers]:
     """The table in each class's slots, with the class as its first row."""
     every = np.concatenate(slots)
     totals = bounds.searchsorted(every, "right") - 1
     a, size = every - bounds[totals], sizes.repeat(list(map(len, slots)))
-    return [a, size - a, totals - a, sizes.sum() - size - totals + a]
+    return [a, size - a, totals - a, documents - size - totals + a]

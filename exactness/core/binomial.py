@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from typing import SupportsFloat
+from math import exp, nan
+from typing import Literal, SupportsFloat
 
 from ._numerics.binomial import Binomial
+from ._numerics.clopper_pearson import proportion_limits
 from .checks import (
     ALTERNATIVES,
     Alternative,
@@ -13,16 +15,55 @@ from .checks import (
     check_option,
     count_of,
     finite_number,
+    proportion,
 )
-from .result import Result, result_of
+from .frames import counts_in, is_frame
+from .result import ConfidenceInterval, Result, result_of
 
 _LARGEST_SIMPLE_DENOMINATOR = 10**6
 
 
+class BinomialResult(Result[float]):
+    """A `Result` of `binomial_test`, with the attributes of SciPy's."""
+
+    k: int  #: The number of successes.
+    n: int  #: The number of trials.
+    alternative: Alternative  #:
+
+    @property
+    def proportion_estimate(self) -> float:
+        """Another name for the statistic, k / n."""
+        return self.statistic
+
+    def proportion_ci(
+        self,
+        confidence_level: float = 0.95,
+        method: Literal["exact", "wilson", "wilsoncc"] = "exact",
+    ) -> ConfidenceInterval:
+        """The `low` and `high` limits of the proportion. A one-sided test has a one-sided interval.
+
+        ``"exact"`` is the interval of Clopper and Pearson. ``"wilson"`` is Wilson's score interval,
+        and ``"wilsoncc"`` adds a correction for continuity.
+
+        >>> [round(x, 4) for x in binomial_test(7, 50).proportion_ci()]
+        [0.0582, 0.2674]
+        """
+        check_option("method", method, ("exact", "wilson", "wilsoncc"))
+        tail = 1 - proportion(confidence_level, "confidence_level")
+        tail /= 2 if self.alternative == "two-sided" else 1
+        low, high = proportion_limits(self.k, self.n - self.k, tail, method)
+        return ConfidenceInterval(
+            0.0 if self.alternative == "less" else low,
+            1.0 if self.alternative == "greater" else high,
+        )
+
+
 def binomial_test(
     k: int, n: int, p: SupportsFloat = 0.5, alternative: Alternative = "two-sided"
-) -> Result[float]:
-    """Whether `k` successes in `n` trials fit the probability `p`. The statistic is k / n.
+) -> BinomialResult:
+    """Whether `k` successes in `n` trials fit the probability `p`.
+
+    The result has the `statistic` k / n, `pvalue`, `log_pvalue` and `proportion_ci`.
 
     The two-sided test sums every count that is no more probable than `k`. The p-value has the
     accuracy of Fisher's, for `n` up to 10**100. A float stands for its own exact value, except that
@@ -45,7 +86,10 @@ def binomial_test(
         raise ValueError(f"p must be from 0 to 1, not {p!r}")
     simple = exact.limit_denominator(_LARGEST_SIMPLE_DENOMINATOR)
     distribution = Binomial(n, exact, simple if float(simple) == exact else exact)
-    return result_of(k / n if n else float("nan"), distribution.log_pvalue(k, alternative))
+    log_pvalue = distribution.log_pvalue(k, alternative)
+    result = BinomialResult((k / n if n else nan, exp(log_pvalue)))
+    result.log_pvalue, result.k, result.n, result.alternative = log_pvalue, k, n, alternative
+    return result
 
 
 def mcnemar_test(table: TableLike, alternative: Alternative = "two-sided") -> Result[float]:
@@ -55,9 +99,15 @@ def mcnemar_test(table: TableLike, alternative: Alternative = "two-sided") -> Re
     ``"greater"`` asks whether the first is right more often. The statistic is the smaller of the
     two counts of disagreement.
 
+    A crosstab of the first system's results against the second's is read by its labels: True, yes
+    or 1 means right. With other labels, the first row's label means right.
+
     >>> round(mcnemar_test([[900, 15], [5, 80]]).pvalue, 4)
     0.0414
     """
+    if is_frame(table):
+        labelled = counts_in(table)
+        table = labelled.in_order(labelled.rows, labelled.rows).cells
     _, first, second, _ = cells_of(table, "mcnemar_test")
     result = binomial_test(first, first + second, 0.5, alternative)
     return result_of(min(first, second), result.log_pvalue)

@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterable, Mapping, Set
 from math import inf, isfinite, log10
 from typing import Any, Literal, get_args
 
+from .frames import counts_in, is_frame
+
 LARGEST_TOTAL = 10**100
 
 Alternative = Literal["two-sided", "less", "greater"]
@@ -77,10 +79,8 @@ def rows_of(table: Any, narrowest: int = 2) -> list[list[Any]]:
     """A rectangle of values, with at least `narrowest` rows and columns."""
     if hasattr(table, "tolist"):
         table = table.tolist()
-    elif hasattr(table, "itertuples"):  # pandas; iterating would give the column labels
-        table = table.to_numpy(dtype=object).tolist()
-    elif hasattr(table, "iter_rows"):  # Polars
-        table = table.rows()
+    elif type(table) is not list and is_frame(table):
+        table = counts_in(table).cells
     if type(table) is not list and not is_sequence(table):
         raise TypeError(
             f"a table is rows of counts, such as [[8, 2], [1, 5]], not {type(table).__name__}"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from math import exp
-from typing import Any, Generic, SupportsFloat, TypeVar
+from typing import Any, Generic, NamedTuple, SupportsFloat, TypeVar
 
 from .display import LOG_SMALLEST_FLOAT, format_pvalue
 
@@ -44,6 +44,13 @@ class Result(tuple[T, T], Generic[T]):
         if isinstance(log_pvalue, float) and log_pvalue < LOG_SMALLEST_FLOAT:
             return {"pvalue": format_pvalue(log_pvalue)}
         return {}
+
+
+class ConfidenceInterval(NamedTuple):
+    """The two limits of a confidence interval."""
+
+    low: float
+    high: float
 
 
 def result_of(

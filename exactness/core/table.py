@@ -20,6 +20,7 @@ from .checks import (
     rows_of,
 )
 from .fisher import fisher_exact
+from .frames import answers, is_frame, without_totals
 from .report import Report
 from .result import Result
 
@@ -36,15 +37,22 @@ class Table(Checked):
         oil            n11          n12
         not oil        n21          n22
 
+    `counts` is any rows of counts. A pandas or Polars frame is read by its labels, here and in
+    every function that takes a table. Its totals are left out. If both its rows and its columns
+    are True and False, yes and no, or 1 and 0, then n11 counts the items that are true in both.
+
     >>> oil = Table([[17, 229], [935, 1381647]])
     >>> oil.row_totals, oil.column_totals, oil.total
     ((246, 1382582), (952, 1381876), 1382828)
     """
 
-    __slots__ = ()
+    __slots__ = ("_frame_answers",)
 
     def __init__(self, counts: TableLike) -> None:
         self._counts = counts_of(counts)
+        if is_frame(counts):
+            given = without_totals(counts)
+            self._frame_answers = answers(given.rows), answers(given.columns)
 
     @classmethod
     def of_checked(cls, counts: Counts) -> Table:
@@ -163,7 +171,17 @@ class Table(Checked):
         row_labels: Iterable[object] | None = None,
         column_labels: Iterable[object] | None = None,
     ) -> Report:
-        """Every cell's figures and every test, as a `Report`."""
+        """Every cell's figures and every test, as a `Report`.
+
+        If the table was made from a frame, give the labels in the frame's order.
+
+        >>> round(Table([[3, 1], [1, 3]]).report(["milk", "tea"]).fisher_right.pvalue, 3)
+        0.243
+        """
+        rows, columns = getattr(self, "_frame_answers", ([], []))
+        if rows and columns:
+            row_labels = _yes_first(row_labels, rows)
+            column_labels = _yes_first(column_labels, columns)
         return Report(self._counts, row_labels, column_labels)
 
     @overload
@@ -207,3 +225,11 @@ class Table(Checked):
 
     def __repr__(self) -> str:
         return f"Table({list(map(list, self._counts))})"
+
+
+def _yes_first(labels: Iterable[object] | None, in_frame: list[bool]) -> Iterable[object] | None:
+    """Labels follow their counts, which are turned where a frame had no before yes."""
+    if labels is None or isinstance(labels, str):
+        return labels or ("True", "False")
+    labels = list(labels)
+    return labels if (answers(labels) or in_frame)[0] else labels[::-1]

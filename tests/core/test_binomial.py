@@ -1,5 +1,5 @@
 from fractions import Fraction
-from math import comb
+from math import comb, log
 
 import pytest
 import scipy.stats
@@ -76,3 +76,19 @@ def test_a_near_tie_is_decided_exactly(k, n, nudge):
     one_tail = sum(comb(n, j) for j in range(k, n + 1))
     expected = Fraction(2 * one_tail - comb(n, k) * (nudge < 0), 2**n)
     assert binomial_test(k, n, p).log_pvalue == promised(oracle.log(expected))
+
+
+@pytest.mark.parametrize(("k", "n"), [(7, 50), (0, 9), (9, 9), (1, 1), (300_000, 10**6)])
+@pytest.mark.parametrize("alternative", ALTERNATIVES)
+def test_scipys_attributes(k, n, alternative):
+    ours, theirs = (test(k, n, 0.3, alternative) for test in (binomial_test, scipy.stats.binomtest))
+    for name in "k", "n", "alternative", "statistic", "proportion_estimate":
+        assert getattr(ours, name) == getattr(theirs, name)
+    for options in (), (0.4,), (0.99, "wilson"), (0.9, "wilsoncc"):
+        assert ours.proportion_ci(*options) == pytest.approx(theirs.proportion_ci(*options), 1e-9)
+
+
+def test_the_interval_of_a_rare_event_keeps_its_digits():
+    assert binomial_test(0, 10**30).proportion_ci().high * 10**30 == pytest.approx(log(40), 1e-12)
+    for method in "exact", "wilson":
+        assert binomial_test(0, 0).proportion_ci(method=method) == (0, 1)

@@ -1,4 +1,5 @@
 import math
+import pickle
 
 import pytest
 from hypothesis import assume, given, settings
@@ -60,3 +61,12 @@ def test_any_table_has_an_ordered_answer(table, confidence):
 def test_bad_confidence():
     with pytest.raises(ValueError, match="confidence"):
         odds_ratio(OIL, 95)
+
+
+@pytest.mark.parametrize("table", [[[8, 2], [1, 5]], [[0, 4], [3, 5]], [[0, 0], [3, 5]]])
+@pytest.mark.parametrize("options", [(0.9, "two-sided"), (0.99, "less"), (0.3, "greater")])
+def test_scipys_attributes(table, options):
+    ours, theirs = pickle.loads(pickle.dumps(odds_ratio(table))), contingency.odds_ratio(table)
+    assert ours.statistic == relative(theirs.statistic, 1e-8)
+    interval, expected = ours.confidence_interval(*options), theirs.confidence_interval(*options)
+    assert (interval.low, interval.high) == pytest.approx(expected, rel=1e-8)

@@ -4,9 +4,10 @@ A binomial distribution is the hypergeometric one whose second column is endless
 comes from the same kernel, with a second column too large for the difference to show.
 """
 
-from math import log, sqrt
+from math import inf, log, sqrt
 
 from .arithmetic import Arithmetic, Condition, Number
+from .noncentral import odds_ratio_and_limits
 from .saddle_point import point_probability
 from .tail import tail_beyond
 
@@ -22,6 +23,23 @@ def log_lowest_odds(ops: Arithmetic, hits: Number, misses: Number, tail: float) 
     guess = spread * sqrt(-2 * log(2 * tail))
     found = ops.repeat(_newton_step, _Search(hits, misses, log(tail), guess))
     return ops.log(hits / (misses + 1)) - found.drop
+
+
+def proportion_limits(hits: int, misses: int, tail: float, method: str) -> tuple[float, float]:
+    """The limits that each leave `tail` outside, exactly or by one of Wilson's two methods."""
+    if method == "exact":
+        scale = int(_ENDLESS) * (hits + misses + 1)
+        _, low, high = odds_ratio_and_limits(hits, scale, misses, scale, tail)
+        return low / (1 + low), high / (1 + high) if high < inf else 1.0
+    from statistics import NormalDist
+
+    z, n = -NormalDist().inv_cdf(tail), hits + misses
+    shift = 0.5 if method == "wilsoncc" else 0.0
+
+    def limit(k: float, z: float) -> float:
+        return (k + z * z / 2 + z * sqrt(k * (n - k) / n + z * z / 4)) / (n + z * z)
+
+    return limit(hits - shift, -z) if hits else 0.0, limit(hits + shift, z) if misses else 1.0
 
 
 class _Search:

@@ -5,7 +5,7 @@ estimate and both limits each balance a sum over t above some point against a su
 terms are computed once, at the sample odds ratio, and the search only tilts them.
 """
 
-from math import exp, inf, log, log1p, sqrt
+from math import copysign, exp, inf, log, log1p, sqrt
 from operator import mul
 
 from .arithmetic import FLOATS
@@ -27,13 +27,13 @@ def odds_ratio_and_limits(a: int, b: int, c: int, d: int, tail: float) -> tuple[
     """(estimate, low, high), each limit leaving `tail` outside; for a table with evidence."""
     centre = (2 * a + 1) * (2 * d + 1) / ((2 * b + 1) * (2 * c + 1))
     sigma = 1 / sqrt(sum(1 / (n + 0.5) for n in (a, b, c, d)))
-    z = sqrt(-2 * log(2 * tail))  # no less than the normal quantile
+    z = sqrt(-2 * log(2 * min(tail, 1 - tail)))  # no less than the normal quantile
     above = _terms_beyond(a, b, c, d, sigma, z + _SIGMAS)
     below = _terms_beyond(b, a, d, c, sigma, z + _SIGMAS)
 
     def limit(outer: Terms, inner: Terms) -> float:
-        goal = log(tail) - log1p(-tail)
-        return _balance([(0, 0.0, 1.0), *outer], inner, goal, -z / sigma) if inner else -inf
+        goal, start = log(tail) - log1p(-tail), copysign(z / sigma, tail - 0.5)
+        return _balance([(0, 0.0, 1.0), *outer], inner, goal, start) if inner else -inf
 
     def moments(terms: Terms) -> Terms:
         return [(t, term, weight * t) for t, term, weight in terms]
