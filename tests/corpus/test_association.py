@@ -119,8 +119,8 @@ def test_collocates(sentences, left, right):
 
 def test_a_node_may_be_a_stop_word_but_not_absent():
     assert words(collocates(TEXT, "oil", stop_words=["oil", "w0", "w1"])) == [("oil", "crude")]
-    with pytest.raises(ValueError, match=r"'Oil' does not occur.*'oil' does"):
-        collocates(TEXT, "Oil")
+    with pytest.raises(ValueError, match="'coal' does not occur"):
+        collocates(TEXT, "coal")
 
 
 @given(corpora, corpora)

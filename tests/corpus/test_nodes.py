@@ -4,12 +4,21 @@ import re
 from collections import Counter
 
 import pytest
+import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
 from exactness import Table
-from exactness.corpus import Corpus, collocates, collocations, contrast, read_conllu, word_sketch
-from exactness.corpus.finding import nodes
+from exactness.corpus import (
+    Corpus,
+    collocates,
+    collocations,
+    concordance,
+    contrast,
+    read_conllu,
+    word_sketch,
+)
+from exactness.corpus.finding import matcher
 
 from .samples import TREEBANK, corpora
 
@@ -36,18 +45,108 @@ def test_a_token_comes_before_a_pattern_or_a_phrase():
     assert [collocates(text, x)[0].words[1] for x in ("a*", "a b")] == ["one", "six"]
 
 
+def found(corpus, node):
+    return [line.node for line in concordance(corpus, node)]
+
+
+PROSE = Corpus.from_texts(
+    [
+        "Mr. Fogg\u2019s well-known ice cream, in New York. Yes, sir! A sorbet and/or tea for £5, well done."
+    ]
+)
+GERMAN = """\
+1-2|Im|_|_|_|_|_|_|_|_
+1|In|in|ADP|_|_|3|case|_|_
+2|dem|der|DET|_|_|3|det|_|_
+3|Haus|Haus|NOUN|_|_|0|root|_|SpaceAfter=No
+4|,|,|PUNCT|_|_|3|punct|_|_
+5|in|in|ADP|_|_|7|case|_|_
+6|dem|der|DET|_|_|7|det|_|_
+7|Hof|Hof|NOUN|_|_|3|conj|_|_
+""".replace("|", "\t")
+
+
+@pytest.mark.parametrize(
+    ("node", "expected"),
+    [
+        ("New York", ["New York"]),
+        (("New", "YORK"), ["New York"]),
+        (["New", {"York", "Delhi"}], ["New York"]),
+        ("Mr. Fogg's", ["Mr. Fogg\u2019s"]),
+        ("FOGG\u2019*", ["Fogg\u2019s"]),
+        ("Well-known", ["well-known"]),
+        ("well-*", ["well-known"]),
+        ("Yes, sir", ["Yes, sir"]),
+        ("and/or", ["and/or"]),
+        ({"ice cream", "cream", "tea"}, ["ice cream", "tea"]),
+        (re.compile("ice cream|sorbet"), ["ice cream", "sorbet"]),
+        (
+            re.compile(r"Sorbets?|(ice|sour)\s+cr.+|well-known"),
+            ["well-known", "ice cream", "sorbet"],
+        ),
+        (re.compile("Fogg\u2019s"), ["Fogg\u2019s"]),
+        (regex.compile(r"\p{Nd}|new york"), ["New York", "5"]),
+    ],
+)
+def test_a_node_is_spelt_as_the_text_is(node, expected):
+    assert found(PROSE, node) == expected
+
+
 @pytest.mark.parametrize(
     ("node", "message"),
     [
-        ("tea green", "does not occur"),
-        ("Green-Tea", "try 'green tea'"),
-        ("st?r*", "does not"),
-        ("", "does not"),
+        ("york new", "does not occur in the corpus$"),
+        ("", "does not occur"),
+        ("anti-*", "does not occur"),
+        ("yes sir", """only with punctuation inside it; the query '"yes" "sir"'"""),
+        (("yes", "sir"), "only with punctuation"),
+        ("York. Yes", "across the end of a sentence"),
+        ("£5", "the tokenizer drops '£'"),
+        (",", "the tokenizer drops ','"),
+        ('"yes" "," "sir"', "the tokenizer drops ','"),
+        (re.compile(r"£\d+"), "the tokenizer drops '£'"),
+        ("t?a*", "no wildcard"),
+        (re.compile("(ice cream|sorbet)s?"), "a space stands between"),
+        (re.compile("ice[- ]cream|sorbet"), "a space stands between"),
+        (re.compile("well-?known|sorbet"), "a hyphen stands between"),
+        (re.compile("[A-Z].*"), "lowercase=False"),
     ],
 )
-def test_a_node_is_never_changed(node, message):
+def test_the_error_says_why_a_node_was_not_found(node, message):
     with pytest.raises(ValueError, match=message):
-        collocates(TEXT, node)
+        concordance(PROSE, node)
+
+
+def test_case_counts_where_the_corpus_keeps_it():
+    corpus = Corpus.from_texts(["Oil and tea"], lowercase=False)
+    assert found(corpus, re.compile("[A-Z].*")) == ["Oil"]
+    with pytest.raises(ValueError, match="'oil' does not occur in the corpus; 'Oil' does"):
+        concordance(corpus, "oil")
+
+
+def test_punctuation_that_is_a_token_is_found_but_is_no_word():
+    text = [["the", "end", "of"], ["the", ",", "of"], ["*"], ["do", "n't"]]
+    assert found(text, "the * of") == ["the end of"]
+    assert found(text, "the, of") == found(text, "the , of") == ["the , of"]
+    assert found(text, "*") == ["*"]
+    with pytest.raises(ValueError, match='try "do n\'t"'):
+        concordance(text, "don't")
+
+
+def test_a_multiword_token_is_found_as_it_was_written():
+    treebank = read_conllu(io.StringIO(GERMAN))
+    assert found(treebank, "im") == found(treebank, '[word="im"]') == ["Im"]
+    assert found(treebank, "im Haus") == found(treebank, '"im" [tag="NOUN"]') == ["Im Haus"]
+    assert found(treebank, "in dem") == ["Im", "in dem"]
+    with pytest.raises(ValueError, match="'dem' is not a lemma"):
+        concordance(treebank.layer("lemma"), "dem")
+
+
+def test_first_and_second_take_one_word():
+    assert collocations(PROSE, first='"New"') == collocations(PROSE, first=["New", "old"])
+    for node in "new york", re.compile("new york|ice"):
+        with pytest.raises(ValueError, match="one word of a row"):
+            collocations(PROSE, first=node)
 
 
 def test_first_cannot_contradict_the_node():
@@ -120,7 +219,7 @@ def test_relations():
 
 
 def test_nodes_are_found_in_every_part_of_a_long_corpus(monkeypatch):
-    monkeypatch.setattr(nodes, "_TOKENS_AT_A_TIME", 3)
+    monkeypatch.setattr(matcher, "_TOKENS_AT_A_TIME", 3)
     assert {row.words[1] for row in collocates(TEXT, {"hot green", "strong ale"})} == {
         "tea",
         "cools",

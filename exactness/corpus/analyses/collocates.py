@@ -8,13 +8,8 @@ from typing_extensions import Unpack
 from ...arrays.arithmetic import Floats
 from ...core.measure import Definition, Measure
 from ..finding.features import NearNode
-from ..finding.neighbours import checked_window
-from ..finding.nodes import (
-    Node,
-    label_of,
-    occurrences,
-    surroundings,
-)
+from ..finding.neighbours import checked_window, surroundings
+from ..finding.nodes import Node, label_of, occurrences
 from ..finding.relations import Relation
 from ..reading.objects import Sentences, source_of
 from ..results.ranking import Ranking
@@ -24,7 +19,7 @@ from ..scoring.tables import Cells
 from ..scoring.words import RowWords
 from ..store.contents import Contents
 from ..store.ragged import Ints
-from .sketch import NodeTables, RelationTables, node_request
+from .sketch import NodeTables, RelationTables, fix_words
 
 
 def collocates(
@@ -62,9 +57,10 @@ def collocates(
     >>> collocates([["oil", "and", "oil", "wells", "and", "more"]], "oil", 1, 1)[0].table
     Table([[1, 1], [0, 2]])
     """
-    request = node_request(node, Request(measure, min_count, top, options))
+    request = Request(measure, min_count, top, options)
     left, right = checked_window(left, right, relation)
     contents = Contents.of(source_of(sentences))
+    fix_words(request, node, contents)
     if relation is not None:
         return Ranking(ranked(RelationTables(contents, node, relation), request))
     return Ranking(ranked(_CollocateTables(contents, node, left, right), request))

@@ -8,8 +8,9 @@ from typing import Literal, get_args
 import numpy as np
 
 from ...core.checks import check_option, whole_number
-from ..finding.neighbours import checked_window
-from ..finding.nodes import Node, Stretches, having_near, label_of, occurrences
+from ..finding.matcher import Stretches
+from ..finding.neighbours import checked_window, having_near
+from ..finding.nodes import Node, label_of, occurrences
 from ..reading.objects import Sentences, contents_of
 from ..results.lines import Concordance
 from ..results.ranking import Row

@@ -15,6 +15,7 @@ from ...core.measure import Definition
 from ..counting.links import WIDEST_WINDOW, CountedPairs, Links, places_in_windows, window_links
 from ..counting.tally import Counted, Tally
 from ..finding.features import WindowPair
+from ..finding.nodes import as_words
 from ..reading.objects import Sentences
 from ..results.ranking import OffsetRanking
 from ..scoring.options import Options, Request, Tail
@@ -52,7 +53,9 @@ def offsets(
     request = Request("frequency", min_count, top, options)
     request.extra = request.extra or []
     window = whole_number(window, "window", 1)
-    tables = _OffsetTables(source_for(sentences, request), window, bool(request.fixed))
+    source = source_for(sentences, request)
+    request.fixed = as_words(request.fixed, source)
+    tables = _OffsetTables(source, window, bool(request.fixed))
     ranking = OffsetRanking(ranked(tables, request))
     ranking.measure, ranking.histogram = "-sd", tables.histogram
     return ranking

@@ -10,7 +10,7 @@ from ...core.measure import BY_NAME, Definition, Measure
 from ..counting.tally import tallied
 from ..finding.features import RelatedToNode
 from ..finding.neighbours import leading_out
-from ..finding.nodes import Node, label_of, occurrences
+from ..finding.nodes import Node, as_words, label_of, occurrences
 from ..finding.relations import Relation, counts_in_any_relation, pairs_under, sketch_pairs
 from ..reading.objects import Sentences, contents_of
 from ..results.ranking import Ranking
@@ -71,12 +71,13 @@ def word_sketch(
     >>> [(row.relation, row.words[1], row.count) for row in word_sketch(treebank, "take")]
     [('obl:into', 'account', 2)]
     """
-    request = node_request(node, Request(measure, min_count, top, options))
+    request, contents = Request(measure, min_count, top, options), contents_of(corpus)
+    fix_words(request, node, contents)
     top, request.top = request.top, None
     if request.extra is None:
         effects = (name for name in ("pmi", "log_dice") if name != request.measure.name)
         request.extra = [(name, BY_NAME[name]) for name in effects]
-    ranking = Ranking(ranked(RelationTables(contents_of(corpus), node, None), request))
+    ranking = Ranking(ranked(RelationTables(contents, node, None), request))
     is_shown = (ranking.cells.directions() >= 0) | (request.alternative not in (None, "greater"))
     groups: dict[str, list[int]] = {}
     for row in np.flatnonzero(is_shown).tolist():
@@ -84,10 +85,11 @@ def word_sketch(
     return ranking.take(np.array([row for x in groups.values() for row in x[:top]], np.intp))
 
 
-def node_request(node: Node, request: Request) -> Request:
+def fix_words(request: Request, node: Node, contents: Contents) -> None:
+    """Settle what `first` and `second` ask for, in a ranking whose first word is its node."""
     if label_of(request.fixed.pop(0, node)) != label_of(node):
         raise ValueError("a row's first word is its node; choose the collocate with second=")
-    return request
+    request.fixed = as_words(request.fixed, contents)
 
 
 class NodeTables(Tables):

@@ -6,19 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..store.batch import SPACE
 from ..store.contents import Contents
 from ..store.ragged import Ints, ranges
-from .neighbours import checked_window, leading_out
-from .nodes import (
-    Node,
-    Stretches,
-    having_near,
-    occurrences,
-    places_of,
-    sequences,
-    windows,
-    words_matching,
-)
+from .matcher import Stretches, matches
+from .neighbours import checked_window, having_near, leading_out, windows
+from .nodes import Node, occurrences
+from .patterns import AfterGap, Among, chained, preceded
 from .relations import RelatedPairs, Relation, pairs_under, related_places, sketch_pairs
 
 Words = tuple[Hashable, ...]
@@ -40,8 +34,11 @@ class Feature(ABC):
         """Look for them in a corpus that is already counted by the right layer."""
 
 
-def _numbers(contents: Contents, words: Words) -> list[Ints]:
-    return [words_matching(word, contents.vocabulary, exactly=True) for word in words]
+def _token(contents: Contents, word: Hashable) -> Among:
+    """A word of a ranking is a token, and never a pattern."""
+    numbers = contents.vocabulary.numbers
+    found = np.array([numbers[word]] if word in numbers else [], np.intp)
+    return Among(contents.layers[contents.counted_by], found)
 
 
 @dataclass(frozen=True)
@@ -49,7 +46,9 @@ class WordSequence(Feature):
     """One word, or several that stand one after another."""
 
     def find(self, contents: Contents, words: Words, row: RowValues) -> Stretches:
-        return sequences(contents, _numbers(contents, words))
+        first, *rest = (_token(contents, word) for word in words)
+        gap = AfterGap(contents.gaps, SPACE)
+        return matches(contents, chained([first, *(preceded(x, gap) for x in rest)]))
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,7 @@ class WindowPair(Feature):
     in_either_order: bool = False
 
     def find(self, contents: Contents, words: Words, row: RowValues) -> Stretches:
-        first, second = (places_of(contents.ids, x) for x in _numbers(contents, words))
+        first, second = (matches(contents, _token(contents, x)).starts for x in words)
         orders = [(first, second), (second, first)] if self.in_either_order else [(first, second)]
         return Stretches.in_order([self._followed(contents, *order) for order in orders])
 
@@ -86,7 +85,7 @@ class NearNode(Feature):
         if self.relation is not None:
             pairs = pairs_under(contents, self.relation)
             return Stretches.in_order([_linked(contents, x, pairs, words[-1]) for x in self.nodes])
-        collocates = sequences(contents, _numbers(contents, words[-1:]))
+        collocates = matches(contents, _token(contents, words[-1]))
         window = checked_window(self.left, self.right)
         return Stretches.in_order(
             [
@@ -104,8 +103,8 @@ class RelatedPair(Feature):
 
     def find(self, contents: Contents, words: Words, row: RowValues) -> Stretches:
         heads, dependents = related_places(contents, self.relation)
-        head, dependent = _numbers(contents, words)
-        chosen = np.isin(contents.ids[heads], head) & np.isin(contents.ids[dependents], dependent)
+        head, dependent = (_token(contents, word) for word in words)
+        chosen = head.matches(heads) & dependent.matches(dependents)
         return _from_one_to_the_other(heads[chosen], dependents[chosen])
 
 
@@ -130,7 +129,7 @@ class RelatedToNode(Feature):
 def _linked(contents: Contents, node: Node, pairs: RelatedPairs, collocate: Hashable) -> Stretches:
     """The pairs that lead from a node to this collocate."""
     chosen = leading_out(occurrences(contents, node), pairs)
-    chosen &= np.isin(contents.ids[pairs.other], _numbers(contents, (collocate,))[0])
+    chosen &= _token(contents, collocate).matches(pairs.other)
     return _from_one_to_the_other(pairs.own[chosen], pairs.other[chosen])
 
 

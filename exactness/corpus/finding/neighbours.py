@@ -7,7 +7,8 @@ import numpy as np
 from ...core.checks import whole_number
 from ..store.contents import Contents
 from ..store.ragged import Ints, Mask, ranges
-from .nodes import Node, Stretches, occurrences, surroundings
+from .matcher import Stretches
+from .nodes import Node, occurrences
 from .relations import RelatedPairs, Relation, pairs_under
 
 _USUAL_WINDOW = 4
@@ -52,7 +53,7 @@ def collocate_places(
     window = checked_window(left, right, relation)
     nodes = occurrences(contents, node)
     if relation is None:
-        return Surroundings(*surroundings(contents, nodes, *window))
+        return surroundings(contents, nodes, *window)
     pairs = pairs_under(contents, relation)
     chosen = leading_out(nodes, pairs)
     places, firsts = np.unique(pairs.other[chosen], return_index=True)
@@ -68,3 +69,37 @@ def leading_out(nodes: Stretches, pairs: RelatedPairs) -> Mask:
     is_outside = (pairs.other < starts) | (pairs.other >= stops)
     chosen: Mask = (nearest >= 0) & (pairs.own < stops) & is_outside
     return chosen
+
+
+def windows(contents: Contents, nodes: Stretches, left: int, right: int) -> Stretches:
+    """Each node with its window, as far as its sentence goes."""
+    bounds, size = contents.sentence_bounds, len(contents.ids)
+    sentences = bounds.searchsorted(nodes.starts, "right")
+    starts = np.maximum(nodes.starts - min(left, size), bounds[sentences - 1])
+    return Stretches(starts, np.minimum(nodes.stops + min(right, size), bounds[sentences]))
+
+
+def surroundings(contents: Contents, nodes: Stretches, left: int, right: int) -> Surroundings:
+    """Each token once, however the windows overlap. It belongs to the nearest node that has it."""
+    starts, stops = nodes.starts, np.maximum.accumulate(nodes.stops)
+    first, last = windows(contents, Stretches(starts, stops), left, right)
+    # What lies between two nodes is shared out at the middle, if both windows reach that far.
+    before, after = stops[:-1], np.maximum(starts[1:], stops[:-1])
+    reached, covered = np.minimum(last[:-1], after), np.maximum(first[1:], before)
+    middle = np.minimum(np.maximum((before + after) // 2, covered), reached)
+    last[:-1], first[1:] = middle, np.maximum(middle, covered)
+    starts = np.append(starts[0], after)
+    return Surroundings(
+        ranges(first, starts - first), ranges(stops, last - stops), ranges(starts, stops - starts)
+    )
+
+
+def having_near(
+    contents: Contents, nodes: Stretches, others: Stretches, left: int, right: int
+) -> Stretches:
+    """The nodes that have one of the others in their window."""
+    first, last = windows(contents, nodes, left, right)
+    stops = np.sort(others.stops)
+    before = stops.searchsorted(nodes.starts, "right") > stops.searchsorted(first, "right")
+    after = others.starts.searchsorted(last) > others.starts.searchsorted(nodes.stops)
+    return nodes.where(before | after)

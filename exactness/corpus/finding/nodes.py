@@ -1,173 +1,142 @@
-"""Nodes: the words, phrases and patterns that a user asks about, and where they occur."""
+"""Nodes: the words, phrases, patterns and queries that a user asks about, and where they occur."""
 
-import re
-from collections.abc import Hashable, Sequence, Set
-from fnmatch import translate
-from typing import NamedTuple
+from collections.abc import Hashable, Iterator, Set
 
 import numpy as np
 
-from ...arrays.arithmetic import spans
-from ..store.contents import Contents
-from ..store.ragged import Ints, Mask, joined, joined_columns, ranges
+from ..store.batch import END, SPACE, Source
+from ..store.contents import Contents, Documents, Layer
+from ..store.ragged import Ints
 from ..store.vocabulary import Vocabulary
+from .absence import why_absent
+from .cql import QueryReader, is_query
+from .expressions import expression_pattern
+from .matcher import Stretches, matches
+from .patterns import Pattern, chained, either, greatest_length
+from .words import WordReader
 
-#: A token; or else a phrase as a string or a tuple, a pattern with ``*``, a set of nodes, or a
-#: compiled regular expression that must match a whole word.
+#: A token; or else a phrase as a string or a tuple, a pattern with ``*``, a query in CQL, a set of
+#: nodes, or a compiled regular expression that must match whole words.
 Node = Hashable | Set[Hashable] | list[Hashable]
 
-_TOKENS_AT_A_TIME = 1 << 18
-# Comparing each token with this many words in turn is quicker than looking it up.
-_FEW_WORDS = 6
-
-
-class Stretches(NamedTuple):
-    """Stretches of tokens, in the order of the text."""
-
-    starts: Ints
-    stops: Ints
-
-    def where(self, kept: Mask | Ints | slice) -> "Stretches":
-        return Stretches(self.starts[kept], self.stops[kept])
-
-    @staticmethod
-    def in_order(parts: "Sequence[Stretches]") -> "Stretches":
-        """Those of all the parts, each once."""
-        return Stretches(*np.unique(joined_columns(parts, 2), axis=1))
+# The reason why a large set was not found is sought in so many of its members.
+_MEMBERS_EXPLAINED = 20
 
 
 def label_of(node: Node) -> Hashable:
     """What a row shows for its node."""
-    if isinstance(node, re.Pattern):
-        return str(node.pattern)
+    if _is_expression(node):
+        return str(getattr(node, "pattern", node))
     if isinstance(node, Set):
         return "|".join(sorted(str(label_of(x)) for x in node))
     return " ".join(str(label_of(x)) for x in node) if isinstance(node, list) else node
 
 
-def words_matching(word: Node, vocabulary: Vocabulary, exactly: bool = False) -> Ints:
-    """The numbers of the words that one place of a node stands for. There may be none.
-
-    With `exactly`, the word is a token from a ranking, and never a pattern.
-    """
-    if not isinstance(word, set | list) and word in vocabulary.numbers:
-        return np.array([vocabulary.numbers[word]])
-    if exactly:
-        return np.empty(0, np.int64)
-    if isinstance(word, Set | list):
-        return np.unique(joined([words_matching(x, vocabulary) for x in word]))
-    if isinstance(word, str) and "*" in word:
-        word = re.compile(translate(re.sub(r"[?\[]", r"[\g<0>]", word)))
-    if match := getattr(word, "fullmatch", None):
-        return np.flatnonzero(vocabulary.where(lambda x: isinstance(x, str) and match(x)))
-    if vocabulary.spellings is vocabulary.words:
-        return np.empty(0, np.int64)
-    return np.flatnonzero(vocabulary.where(lambda x: x == word))
-
-
-def absent(node: Node, vocabulary: Vocabulary) -> ValueError:
-    """The error for a word that was asked for by name, with what may have been meant."""
-    hint = ""
-    if isinstance(node, str):
-        for guess in node.lower(), " ".join(re.findall(r"[\w'*]+", node.lower())):
-            parts = guess.split()
-            if guess != node and parts and all(len(words_matching(x, vocabulary)) for x in parts):
-                hint = f"; {guess!r} does" if len(parts) == 1 else f"; try {guess!r}"
-                break
-    return ValueError(f"{label_of(node)!r} does not occur in the corpus{hint}")
-
-
 def occurrences(contents: Contents, node: Node) -> Stretches:
-    """Where a node occurs, which it must do. A phrase does not run across punctuation."""
-    found = _occurrences(contents, node)
+    """Where a node occurs. If it is found nowhere, the error says why."""
+    found = matches(contents, _pattern_of(node, contents))
     if not len(found.starts):
-        raise absent(node, contents.vocabulary)
+        raise _absent(node, contents)
     return found
 
 
-def _occurrences(contents: Contents, node: Node) -> Stretches:
-    vocabulary = contents.vocabulary
-    parts = _parts(node, vocabulary)
-    if isinstance(node, Set) and any(len(_parts(x, vocabulary)) > 1 for x in node):
-        found = Stretches.in_order([_occurrences(contents, x) for x in node])
-        return found.where(np.diff(found.starts, append=-1) != 0)  # the longest from each place
-    return sequences(contents, [words_matching(part, vocabulary) for part in parts])
+def words_matching(node: Node, vocabulary: Vocabulary) -> Ints:
+    """The numbers of the words that `first` or `second` asks for. There may be none."""
+    words = _word_list(vocabulary)
+    pattern = _pattern_of(frozenset(node) if isinstance(node, list) else node, words)
+    found = matches(words, pattern).starts
+    if not len(found) or not isinstance(node, Set | list):
+        _check_one_word(node, pattern)
+    return found
 
 
-def _parts(node: Node, vocabulary: Vocabulary) -> Sequence[Node]:
-    if isinstance(node, list):
-        return node or [""]
-    if isinstance(node, str | tuple) and node not in vocabulary.numbers:
-        return (node.split() if isinstance(node, str) else node) or [""]
-    return [node]
+def absent(node: Node, vocabulary: Vocabulary) -> ValueError:
+    """The error for a node that `words_matching` does not find."""
+    return _absent(node, _word_list(vocabulary))
 
 
-def sequences(contents: Contents, choices: Sequence[Ints]) -> Stretches:
-    """Where one word from each choice stands after another. The search starts from the rarest."""
-    length = len(choices)
-    rarest = int(np.argmin([contents.counts[x].sum() for x in choices])) if length > 1 else 0
-    starts = places_of(contents.ids, choices[rarest]) - rarest
-    if length > 1:
-        ends = contents.phrase_ends
-        starts = starts[starts >= 0]
-        starts = starts[ends[ends.searchsorted(starts)] >= starts + length - 1]
-        for place, words in enumerate(choices):
-            starts = starts[np.isin(contents.ids[starts + place], words)]
-    return Stretches(starts, starts + length)
+def as_words(fixed: dict[int, Node], source: Source) -> dict[int, Node]:
+    """The nodes of `first` and `second`, made fit for `words_matching`, which sees no layers.
+
+    A query becomes the set of words that match it in at least half of their occurrences.
+    """
+    if not isinstance(source, Contents):
+        return fixed
+    return {
+        place: _words_of_query(node, source) if any(map(is_query, _members(node))) else node
+        for place, node in fixed.items()
+    }
 
 
-def places_of(ids: Ints, words: Ints) -> Ints:
-    """Where any of these words stands."""
-    places = []
-    for span in spans(len(ids) if len(words) else 0, _TOKENS_AT_A_TIME):
-        if len(words) > _FEW_WORDS:
-            found = np.isin(ids[span], words, kind="table")
-        else:
-            first, *others = words.tolist()
-            found = ids[span] == first
-            for word in others:
-                found |= ids[span] == word
-        places.append(np.flatnonzero(found) + span.start)
-    return joined(places)
+def _words_of_query(node: Node, source: Contents) -> Node:
+    node = frozenset(node) if isinstance(node, list) else node
+    _check_one_word(node, _pattern_of(node, source))
+    ids = source.ids[occurrences(source, node).starts]
+    counts = np.bincount(ids, minlength=len(source.words))
+    words = source.vocabulary.words_of(np.flatnonzero(2 * counts >= source.counts))
+    if not words:
+        raise ValueError(f"no word matches {label_of(node)!r} in half of its occurrences or more")
+    return frozenset(words)
 
 
-def windows(contents: Contents, nodes: Stretches, left: int, right: int) -> Stretches:
-    """Each node with its window, as far as its sentence goes."""
-    bounds, size = contents.sentence_bounds, len(contents.ids)
-    sentences = bounds.searchsorted(nodes.starts, "right")
-    starts = np.maximum(nodes.starts - min(left, size), bounds[sentences - 1])
-    return Stretches(starts, np.minimum(nodes.stops + min(right, size), bounds[sentences]))
+def _pattern_of(node: Node, contents: Contents) -> Pattern:
+    words, numbers = WordReader(contents), contents.vocabulary.numbers
+
+    def pattern(node: Node) -> Pattern:
+        if isinstance(node, Set):
+            return either(list(map(pattern, node)))
+        if isinstance(node, list) or (isinstance(node, tuple) and not _is_token(node, contents)):
+            parts = list(map(pattern, node))
+            return chained([*parts[:1], *(words.after(SPACE, x) for x in parts[1:])])
+        if isinstance(node, str):
+            is_cql = node not in numbers and is_query(node)
+            return QueryReader(node, contents).read() if is_cql else words.phrase(node)
+        return expression_pattern(node, contents) if _is_expression(node) else words.token(node)
+
+    return pattern(node)
 
 
-class Surroundings(NamedTuple):
-    """The places of the tokens to the left of a node, to its right, and of its own."""
-
-    left: Ints
-    right: Ints
-    own: Ints
+def _is_token(node: tuple[object, ...], contents: Contents) -> bool:
+    return not any(isinstance(x, set | list) for x in node) and node in contents.vocabulary.numbers
 
 
-def surroundings(contents: Contents, nodes: Stretches, left: int, right: int) -> Surroundings:
-    """Each token once, however the windows overlap. It belongs to the nearest node that has it."""
-    starts, stops = nodes.starts, np.maximum.accumulate(nodes.stops)
-    first, last = windows(contents, Stretches(starts, stops), left, right)
-    # What lies between two nodes is shared out at the middle, if both windows reach that far.
-    before, after = stops[:-1], np.maximum(starts[1:], stops[:-1])
-    reached, covered = np.minimum(last[:-1], after), np.maximum(first[1:], before)
-    middle = np.minimum(np.maximum((before + after) // 2, covered), reached)
-    last[:-1], first[1:] = middle, np.maximum(middle, covered)
-    starts = np.append(starts[0], after)
-    return Surroundings(
-        ranges(first, starts - first), ranges(stops, last - stops), ranges(starts, stops - starts)
-    )
+def _is_expression(node: Node) -> bool:
+    return hasattr(node, "fullmatch")
 
 
-def having_near(
-    contents: Contents, nodes: Stretches, others: Stretches, left: int, right: int
-) -> Stretches:
-    """The nodes that have one of the others in their window."""
-    first, last = windows(contents, nodes, left, right)
-    stops = np.sort(others.stops)
-    before = stops.searchsorted(nodes.starts, "right") > stops.searchsorted(first, "right")
-    after = others.starts.searchsorted(last) > others.starts.searchsorted(nodes.stops)
-    return nodes.where(before | after)
+def _members(node: Node) -> Iterator[Node]:
+    if isinstance(node, Set | list | tuple):
+        for member in sorted(node, key=str) if isinstance(node, Set) else node:
+            yield from _members(member)
+    else:
+        yield node
+
+
+def _check_one_word(node: Node, pattern: Pattern) -> None:
+    if greatest_length(pattern) > 1:
+        raise ValueError(
+            f"first and second each choose one word of a row, but {label_of(node)!r:.200} has "
+            "several; collocates and concordance take a phrase as their node"
+        )
+
+
+def _word_list(vocabulary: Vocabulary) -> Contents:
+    """A corpus in which each word is a sentence, at the place that has its number."""
+    size = len(vocabulary)
+    layers = {"word": Layer(vocabulary, np.arange(size))}
+    return Contents(layers, np.full(size, END, np.uint8), Documents(np.array([0, size])))
+
+
+def _absent(node: Node, contents: Contents) -> ValueError:
+    def occurs(text: Node) -> bool:
+        try:
+            return bool(len(matches(contents, _pattern_of(text, contents)).starts))
+        except ValueError:  # a guess need not be a valid query
+            return False
+
+    members = list(_members(node))[:_MEMBERS_EXPLAINED]
+    if not isinstance(node, Set):  # a part of a phrase that does occur is not the reason
+        members = [x for x in members if x is node or not occurs(x)]
+        if not members and all(isinstance(x, str) for x in _members(node)):
+            members = [" ".join(map(str, _members(node)))]
+    return ValueError(why_absent(label_of(node), members, contents, occurs))

@@ -11,7 +11,7 @@ import numpy as np
 from typing_extensions import Self
 
 from ...core.display import width_of
-from ..finding.nodes import Stretches
+from ..finding.matcher import Stretches
 from ..store.contents import Contents
 from ..store.ragged import Ints
 from .frame import Frame

@@ -13,7 +13,7 @@ from ...core.checks import whole_number
 from ...core.display import format_pvalue
 from ...core.table import Table
 from ..finding.features import Feature
-from ..finding.nodes import Stretches
+from ..finding.matcher import Stretches
 from ..scoring.pipeline import RankedRows
 from ..scoring.tables import Cells
 from ..scoring.words import PhraseWords
