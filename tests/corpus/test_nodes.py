@@ -51,7 +51,8 @@ def found(corpus, node):
 
 PROSE = Corpus.from_texts(
     [
-        "Mr. Fogg\u2019s well-known ice cream, in New York. Yes, sir! A sorbet and/or tea for £5, well done."
+        "Mr. Fogg\u2019s well-known ice cream, in New York. Yes, sir! "
+        "A sorbet and/or tea for £5, well done."
     ]
 )
 GERMAN = """\

@@ -63,7 +63,7 @@ def test_against_trying_every_stretch(sentences, pattern, block):
     [
         ('[lemma="drink" & tag="VERB"] []{0,2} [tag="NOUN"]', ["drink strong tea"]),
         ('[tag="ADJ"] [lemma="tea"]', ["strong tea", "Strong teas", "strong tea"]),
-        ("[ xpos = 'VB.' ] ;", ["drank"]),
+        ("[ xpos = 'VB.' ] ;", ["do", "drank"]),
         ('[word="Pour"] [tag!="NOUN"]* [relation="obj"]', ["Pour strong tea"]),
         ('"tea" "\\." | "she"', ["tea.", "she"]),
         ('[tag="NOUN"] []+', ["tea.", "teas she drank"]),

@@ -20,6 +20,7 @@ from ..counting.links import (
     window_links,
 )
 from ..finding.features import Feature, RelatedPair, WindowPair
+from ..finding.nodes import as_words
 from ..finding.relations import Relation
 from ..pairs import PairCounts, count_pairs
 from ..reading.objects import Sentences, contents_of, counts_in, source_of
@@ -80,6 +81,7 @@ def collocations(
     if window is not None:
         raise ValueError("a pair is either in a window or in a relation; give one of the two")
     contents, relation = contents_of(sentences_or_counts), _reusable(relation)
+    request.fixed = as_words(request.fixed, contents)
     links = partial(relation_links, contents, relation)
     feature = RelatedPair(contents.counted_by, relation)
     tables = PairTables(counted_in_relation(contents, relation), feature, (contents, links))
@@ -105,6 +107,7 @@ def window_pairs(
     if counts_in(given) is not None:
         return count_pairs(given, window).arrays, WindowPair(None, window), None
     source = source_for(given, request)
+    request.fixed = as_words(request.fixed, source)
 
     def links() -> Iterable[Links]:
         return window_links(source.batches(), window, source.may_have_documents)

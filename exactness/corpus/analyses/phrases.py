@@ -15,6 +15,7 @@ from ...core.measure import Definition, Measure
 from ..counting.cuts import Cuts
 from ..counting.ngrams import LONGEST_PHRASE, NGrams, Places
 from ..finding.features import WordSequence
+from ..finding.nodes import as_words
 from ..finding.tags import TagPattern
 from ..reading.objects import Sentences, source_of
 from ..results.ranking import Ranking
@@ -80,6 +81,7 @@ def phrases(
     if pattern is not None and not isinstance(pattern, str):
         raise TypeError(f"pattern must be a string of tags, such as 'ADJ NOUN', not {pattern!r}")
     contents = Contents.of(source_of(corpus))
+    request.fixed = as_words(request.fixed, contents)
     tags = None if pattern is None else TagPattern(pattern, contents)
     return Ranking(ranked(_PhraseTables(contents, lengths, request, fragments, tags), request))
 

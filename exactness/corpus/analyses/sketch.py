@@ -78,7 +78,8 @@ def word_sketch(
         effects = (name for name in ("pmi", "log_dice") if name != request.measure.name)
         request.extra = [(name, BY_NAME[name]) for name in effects]
     ranking = Ranking(ranked(RelationTables(contents, node, None), request))
-    is_shown = (ranking.cells.directions() >= 0) | (request.alternative not in (None, "greater"))
+    is_shown = ranking.figures["count"] >= ranking.figures["expected"]
+    is_shown |= request.alternative not in (None, "greater")
     groups: dict[str, list[int]] = {}
     for row in np.flatnonzero(is_shown).tolist():
         groups.setdefault(ranking.figures["relation"][row], []).append(row)

@@ -102,7 +102,7 @@ def _is_mark(piece: str, mark: str) -> bool:
 def parts_words(mark: str, vocabulary: Vocabulary) -> bool:
     """Whether this space or hyphen only ever stands between words."""
     options = vocabulary.text_options
-    if mark == "-" and (not options or options["hyphens"] == "keep"):
+    if mark == "-" and (not options or options["hyphens"] == "keep" or options.get("is_tokenized")):
         return False
     # An address may have a hyphen, even where words are split at theirs.
     words = (x for x in vocabulary.spellings if isinstance(x, str) and mark in x)
