@@ -35,15 +35,16 @@ def doc():
 
 def test_spacys_docs_spans_and_tokens(doc):
     for given in doc, [doc], doc[:], doc.sents, [list(x) for x in doc.sents], list(doc):
-        assert collocations(given) == collocations(SENTENCES)
+        assert collocations(given) == collocations([[x.lower() for x in s] for s in SENTENCES])
 
 
 def test_spacys_annotations(doc):
     corpus = Corpus.from_documents([doc, list(doc.sents)], {"year": [1, 2]})
     (row,) = collocations(corpus.layer("lemma"), relation="obj")
     assert (row.words, row.count, row.documents) == (("drink", "tea"), 2, 2)
-    assert phrases(corpus, pattern="ADJ NOUN")[0].phrase == "Strong tea"
-    assert concordance(corpus, "We")[0].left == "Strong tea. "
+    assert phrases(corpus, pattern="ADJ NOUN")[0].phrase == "strong tea"
+    assert list(Corpus.from_documents([doc], lowercase=False)) == SENTENCES
+    assert concordance(corpus, "we")[0].left == "Strong tea. "
 
 
 class Word:

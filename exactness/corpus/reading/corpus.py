@@ -63,10 +63,17 @@ class Corpus(Readable):
 
     @classmethod
     def from_documents(
-        cls, documents: Iterable[Sentences], metadata: Metadata | None = None
+        cls,
+        documents: Iterable[Sentences],
+        metadata: Metadata | None = None,
+        *,
+        lowercase: bool = True,
     ) -> Corpus:
-        """A document for each list of sentences, or for each spaCy ``Doc``, tokens unchanged."""
-        return cls(_described(contents_of_documents(documents), metadata))
+        """A document for each list of sentences, or for each spaCy ``Doc``.
+
+        Plain tokens are unchanged. spaCy's are put in lower case, unless `lowercase` is False.
+        """
+        return cls(_described(contents_of_documents(documents, lowercase), metadata))
 
     @property
     def documents(self) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain, repeat
 from typing import Any, NamedTuple
 
+from ..store.contents import Contents
 from ..store.metadata import Columns
 
 #: The most columns of a table, and the most characters of a cell, a line of it or a JSON record.
@@ -94,6 +95,13 @@ def typed(written: Sequence[str | None]) -> tuple[object, ...]:
         if present and all(map(_CODE.fullmatch, present)):
             meanings.pop("NA", None)  # Namibia, or North America
     return tuple(map(meanings.get, written, written))
+
+
+def with_typed_fields(contents: Contents) -> Contents:
+    """Apply `typed` to each field of documents whose metadata was read as text."""
+    fields: Mapping[str, Sequence[Any]] = contents.documents.metadata or {}
+    columns = {name: tuple(x) if name == "file" else typed(x) for name, x in fields.items()}
+    return contents.described(contents.documents.names, columns)
 
 
 def rows_of_records(

@@ -61,10 +61,10 @@ def contents_of(sentences: Sentences, padding: Collection[object] = ()) -> Conte
     return Contents.of(source_of(sentences, padding))
 
 
-def contents_of_documents(documents: Iterable[Sentences]) -> Contents:
+def contents_of_documents(documents: Iterable[Sentences], lowercase: bool = True) -> Contents:
     first, items = peeked(items_of([documents] if spacy_kind(documents) else documents))
     if holds_spacy(first) or any(holds_spacy(x[:1]) for x in first if type(x) is list):
-        return contents_of_spacy(items, each_a_document=True)
+        return contents_of_spacy(items, each_a_document=True, lowercase=lowercase)
     parts = (chain([NEW_DOCUMENT], items_of(document)) for document in items)
     return Contents.of(TokenLists(chain.from_iterable(parts)))
 

@@ -5,6 +5,8 @@ from typing import Any
 
 from ..store.builder import ContentsBuilder
 from ..store.contents import Contents
+from ..text.languages import LANGUAGES
+from ..text.tokenizer import Tokenizer
 
 
 def spacy_kind(value: object) -> str | None:
@@ -15,10 +17,13 @@ def spacy_kind(value: object) -> str | None:
     return None
 
 
-def contents_of_spacy(items: Iterable[Any], each_a_document: bool = False) -> Contents:
+def contents_of_spacy(
+    items: Iterable[Any], each_a_document: bool = False, lowercase: bool = True
+) -> Contents:
     """Each item is a Doc, a Span or a sequence of Tokens, and those of one Doc make a document.
 
     With `each_a_document`, an item makes a document, and may be a list of such sentences too.
+    Words and lemmas are spelt as a treebank's are, by the rules of the Docs' language.
     """
     builder = ContentsBuilder(["word", "lemma", "tag", "xpos", "relation"])
     current = None
@@ -30,7 +35,8 @@ def contents_of_spacy(items: Iterable[Any], each_a_document: bool = False) -> Co
         current = doc
         for tokens in sentences:
             _add(builder, tokens)
-    return builder.build(None)
+    language = getattr(current, "lang_", None)
+    return builder.build(Tokenizer(lowercase, language if language in LANGUAGES else None))
 
 
 def _sentences(item: Any) -> list[list[Any]]:

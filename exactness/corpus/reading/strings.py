@@ -20,7 +20,7 @@ def texts_of(texts: Iterable[str | None]) -> Iterator[str]:
             "[text] for one text, frame['text'] for a column, or the values of a mapping"
         )
     for number, text in enumerate(as_list(texts) if hasattr(texts, "to_pylist") else texts):
-        if not isinstance(text, str) and str(text) not in ("None", "nan", "<NA>"):
+        if not isinstance(text, str) and str(text) not in ("None", "nan", "NaN", "NaT", "<NA>"):
             raise TypeError(
                 f"text {number} is {text!r:.40}, not a string; for tokens use "
                 "Corpus.from_documents, and for files read_texts"

@@ -2,36 +2,20 @@
 
 from __future__ import annotations
 
-import re
-from collections import Counter
 from collections.abc import Sequence
-from html import unescape
-from typing import NamedTuple
 
 from ..store.builder import ContentsBuilder
 from ..store.contents import Contents
 from ..text.tokenizer import Tokenizer
 from .corpus import Corpus
+from .fields import with_typed_fields
 from .files import File, Paths, files_of
+from .vertical_elements import Element, Structure, documents_of, tags_on, unescaped
 
-_TAG = re.compile(r"\s*<(/?)([A-Za-z_][\w.:-]*)((?:\s[^\t]*?)?)(/?)>\s*|\s*<[?!].*>\s*")
-_ATTRIBUTE = re.compile(r"""([\w.:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
-_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d{1,7});")
-_DOCUMENT_ELEMENTS = ("doc", "text")
-_SENTENCE_ELEMENTS = ("s", "sentence")
+_ROWS_AT_A_TIME = 1 << 12
 _SENTENCE_MARKS = frozenset(".!?\u2026\u3002\u0964")
-# Elements that mark a few words inside a sentence.
-_INLINE_ELEMENTS = ("g", "ne", "np", "name", "term", "hi", "mwe", "phr", "chunk", "corr", "err")
 # No tag set is this large while there are fewer lemmas.
 _MANY_TAGS = 100
-
-
-class _Element(NamedTuple):
-    name: str
-    start: int
-    depth: int
-    own: dict[str, str]
-    inherited: dict[str, str]
 
 
 def read_vertical(
@@ -40,107 +24,103 @@ def read_vertical(
     *,
     document: str | None = None,
     encoding: str = "utf-8",
+    errors: str = "strict",
     lowercase: bool = True,
     language: str | None = None,
 ) -> Corpus:
-    """A `Corpus` from vertical files, with a layer for each of their `columns`.
+    r"""Read vertical files, which have a token on each line and elements such as ``<s>``.
 
-    `document` names the element that holds a document, whose attributes become metadata. By
-    default it is ``doc`` or ``text``, or else the outermost element that repeats and has
-    attributes. Sentences end at ``<s>`` and other block elements and at blank lines; in a file
-    with neither ``<s>`` nor blank lines between sentences, also after a full stop. The rest is as
-    in `read_texts`.
+    Nothing between ``<s>`` and ``</s>`` ends a sentence. Elsewhere one ends at a blank line and at
+    a block element such as ``<p>``. In a file with neither ``<s>`` nor blank lines between its
+    sentences, one also ends after a full stop.
+
+    Parameters
+    ----------
+    paths, encoding, errors, lowercase, language
+        As in `read_texts`.
+    columns
+        A name for each of the fields between tabs. One must be ``"word"``.
+    document
+        The element that holds a document. By default it is ``doc`` or ``text``, or else the
+        outermost element that repeats and has attributes.
+
+    Returns
+    -------
+    Corpus
+        It has a layer for each column. A document's metadata is its ``file`` and the attributes of
+        its element, of those around it, and of those that no document has twice. Where two
+        elements have the same attribute, the other's gets a name such as ``corpus_id``.
+
+    Examples
+    --------
+    >>> from io import StringIO
+    >>> text = '<doc id="a" year="1990">\n<s>\nGreen\tJJ\tgreen\nteas\tNNS\ttea\n</s>\n</doc>\n'
+    >>> corpus = read_vertical(StringIO(text))
+    >>> list(corpus.layer("lemma")), corpus.documents, corpus.metadata["year"]
+    ([['green', 'tea']], ('a',), (1990,))
     """
     if isinstance(columns, str) or "word" not in columns or len(set(columns)) < len(columns):
         raise ValueError(f"columns must be different names, one of them 'word', not {columns!r}")
     # Heads are not read from these files, so a column of relations is a layer like any other.
     builder = ContentsBuilder(["deprel" if name == "relation" else name for name in columns])
     tokenizer = Tokenizer(lowercase, language)
-    for file in files_of(paths, encoding):
-        start = builder.size
-        elements = _read(file, columns, builder)
-        _add_documents(file, start, elements, document, builder)
+    for file in files_of(paths, encoding, errors):
+        whole = Element("", {"file": file.name}, (), builder.size)
+        elements = _read(file, columns, builder, Structure(whole, document))
+        whole.stop = builder.size
+        builder.documents += documents_of(whole, elements, document)
+        if document and all(element.name != document for element in elements):
+            raise ValueError(f"{file.name} has no element <{document}>")
     contents = builder.build(tokenizer)
     _check_order(contents)
-    return Corpus(contents)
+    return Corpus(with_typed_fields(contents))
 
 
-def _read(file: File, columns: Sequence[str], builder: ContentsBuilder) -> list[_Element]:
-    word = list(columns).index("word")
+def _read(
+    file: File, columns: Sequence[str], builder: ContentsBuilder, structure: Structure
+) -> list[Element]:
+    """Add a file's tokens and sentences to the builder, and return its elements."""
+    word, width = list(columns).index("word"), len(columns)
     rows: list[list[str]] = []
     written: list[str] = []
-    elements: list[_Element] = []
-    opened: list[_Element] = []
     full_stops: list[int] = []
-    blank_lines = 0
-
-    def end_sentence() -> None:
-        if rows:
-            builder.add(list(zip(*rows)), written)
-            del rows[:], written[:]
-
-    for number, line in enumerate(file.lines(), 1):
-        if tag := "<" in line[:9] and _TAG.fullmatch(line):
-            closes, name, attributes, is_empty = tag.groups()
-            if name == "g" and written:
-                written[-1] = written[-1].rstrip()
-            elif name and name not in _INLINE_ELEMENTS:
-                end_sentence()
-                depth = next((x.depth for x in opened if x.name == name), len(opened))
-                del opened[depth:]
-                if not closes and not is_empty:
-                    own = {k: unescape(x or y) for k, x, y in _ATTRIBUTE.findall(attributes)}
-                    inherited = opened[-1].inherited | opened[-1].own if opened else {}
-                    opened.append(_Element(name, builder.size, depth, own, inherited))
-                    if name not in _SENTENCE_ELEMENTS or not elements or name != elements[-1].name:
-                        elements.append(opened[-1])
+    blank_lines: list[int] = []
+    lines = enumerate(file.lines(), 1)
+    for number, line in lines:
+        if "<" in line[:9] and (tags := tags_on(line, lines)) is not None:
+            for tag in tags:
+                if tag[2] == "g" and written:  # glue: no space here
+                    written[-1] = written[-1].rstrip()
+                else:
+                    structure.add(tag, builder.size + len(rows))
         elif not line.strip():
-            blank_lines += bool(rows)
-            end_sentence()
+            if not structure.is_in_a_sentence:
+                blank_lines.append(builder.size + len(rows))
         else:
-            if "&" in line:
-                line = _ENTITY.sub(lambda found: unescape(found[0]), line)
             fields = line.rstrip("\t ").split("\t")
-            if len(fields) != len(columns) and len(fields := line.split("\t")) != len(columns):
+            if len(fields) != width and len(fields := line.split("\t")) != width:
                 raise file.fault(
                     number,
                     f"there are {len(fields)} fields between tabs, but the columns are "
                     f"{', '.join(columns)}; name them with columns= or --columns",
                 )
+            if "&" in line:
+                fields = list(map(unescaped, fields))
+            if not fields[word].strip():
+                continue
+            if len(rows) >= _ROWS_AT_A_TIME:
+                builder.add(list(zip(*rows)), written, is_whole=False)
+                rows, written = [], []
             rows.append(fields)
             written.append(fields[word] + " ")
             if fields[word] in _SENTENCE_MARKS:
                 full_stops.append(builder.size + len(rows))
-    end_sentence()
-    marked = any(element.name in _SENTENCE_ELEMENTS for element in elements)
-    if not marked and 2 * blank_lines < len(full_stops):
+    if rows:
+        builder.add(list(zip(*rows)), written)
+    builder.ends += structure.sentence_ends + blank_lines
+    if not structure.has_sentences and 2 * len(set(blank_lines)) < len(full_stops):
         builder.ends += full_stops
-    return elements
-
-
-def _add_documents(
-    file: File, start: int, elements: list[_Element], name: str | None, builder: ContentsBuilder
-) -> None:
-    wanted = name or _document_element(elements)
-    chosen = [element for element in elements if element.name == wanted]
-    if name and not chosen:
-        raise ValueError(f"{file.name} has no element <{name}>")
-    if not chosen or chosen[0].start > start:
-        builder.documents.append((start, file.name, {"file": file.name}))
-    for number, element in enumerate(chosen, 1):
-        fields = {"file": file.name} | element.inherited | element.own
-        label = element.own.get("id") or f"{file.name}:{number}"
-        builder.documents.append((element.start, label, fields))
-
-
-def _document_element(elements: list[_Element]) -> str | None:
-    counts = Counter(element.name for element in elements)
-    for name in _DOCUMENT_ELEMENTS:
-        if name in counts:
-            return name
-    described = [x for x in elements if x.own and x.name not in (*_SENTENCE_ELEMENTS, "p")]
-    described.sort(key=lambda element: (counts[element.name] == 1, element.depth))
-    return described[0].name if described else None
+    return structure.elements
 
 
 def _check_order(contents: Contents) -> None:

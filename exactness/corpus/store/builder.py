@@ -17,8 +17,8 @@ Document = tuple[int, str, Mapping[str, object]]
 
 #: The most words in a sentence. The longest real one is text8, with 17 million and no full stop.
 LONGEST_SENTENCE = 20_000_000
-# What annotators write where they have no label.
-_MISSING = frozenset({"", "_", "<unknown>"})
+# What annotators write where they have no label, and what R and pandas write.
+_MISSING = frozenset({"", "_", "<unknown>", "NA", "NaN"})
 
 
 def check_sentence_length(words: int) -> None:
@@ -72,14 +72,16 @@ class ContentsBuilder:
         columns: Sequence[Sequence[Hashable]],
         written: Iterable[str],
         to_head: Iterable[int] = (),
+        is_whole: bool = True,
     ) -> None:
-        """Add a sentence. What is `written` of a token includes any space after it."""
+        """Add a sentence, or part of one. What is `written` of a token has any space after it."""
         for column, labels in zip(self._columns.values(), columns):
             column.waiting += labels
         self._written.waiting += written
         self._to_head.waiting += to_head
         self.size += len(columns[0])
-        self.ends.append(self.size)
+        if is_whole:
+            self.ends.append(self.size)
         if self.size >= self._flushed_at + TOKENS_AT_A_TIME:
             self._flushed_at = self.size
             for column in (*self._columns.values(), self._written, self._to_head):
@@ -101,9 +103,10 @@ def assembled(
     documents: Sequence[Document],
     speller: Speller | None,
 ) -> Contents:
-    """The contents from what a `ContentsBuilder` gathers. The `speller` respells words and lemmas.
+    """Put layers, heads and documents together. The `speller` respells the words and the lemmas.
 
-    What is `written` is a string for each token, or a string with how many tokens it covers.
+    The labels of `written` are the pieces of the text as it was written. Each is a string, or a
+    string and its number of tokens if that may not be one, as for German *im*.
     """
     size = len(layers["word"].ids)
     layers = {
