@@ -55,3 +55,7 @@ def wrapper(table: ex.TableLike, side: ex.Alternative, name: ex.MeasureName) -> 
 
 
 assert_type(corpus.frequency_spectrum(sentences).words, dict[int, int])
+assert_type(corpus.read_table("chats.parquet", "reply.text", fields=["model"]), corpus.Corpus)
+assert_type(corpus.read_xml("play.xml", document="sp", language="en"), corpus.Corpus)
+assert_type(corpus.read_tagged("brown/").layer("tag"), corpus.Corpus)
+corpus.keywords(corpus.read_texts("novels/", metadata="books.csv", errors="replace"), held)

@@ -63,7 +63,7 @@ def files(tmp_path, monkeypatch):
         ),
         (
             "collocates OIL oil --left 1 --right 2 --stop-words stop",
-            collocates(tokenize(TEXT), "oil", 1, 2, stop_words=["the", "and"]),
+            collocates(tokenize(TEXT), "OIL", 1, 2, stop_words=["the", "and"]),
         ),
         ("keywords oil tea", keywords(tokenize(TEXT), tokenize(OTHER))),
         (
@@ -101,7 +101,7 @@ def test_formats(capsys, form, start):
         ("collocations oil --measure best", "'fisher'"),
         ("collocations oil --top many", "--top"),
         ("collocates gas oil", "'gas' does not occur"),
-        ("collocates oil-rig oil", "'oil rig' does not occur"),
+        ("collocates oil-rig oil", "'oil-rig' does not occur"),
         ("keywords oil", "a target and a reference"),
         ("keywords oil tea oil", "--reference"),
         ("keywords - -", "only once"),
@@ -215,8 +215,8 @@ def bank():
             "collocations bank.conllu --layer lemma --relation obj",
             lambda: collocations(bank().layer("lemma"), relation="obj"),
         ),
-        ("collocates 'Ind*' oil", lambda: collocates(tokenize(TEXT), "ind*")),
-        ("collocates Oil-Industry oil", lambda: collocates(tokenize(TEXT), "oil industry")),
+        ("collocates 'Ind*' oil", lambda: collocates(tokenize(TEXT), "Ind*")),
+        ("collocates Oil-Industry oil", lambda: collocates(tokenize(TEXT), "Oil-Industry")),
         ("collocates 'grew|fell' oil", lambda: collocates(tokenize(TEXT), {"grew", "fell"})),
         ("collocates 'o.+' oil --regex", lambda: collocates(tokenize(TEXT), re.compile("o.+"))),
         ("collocates ADJ bank.conllu --layer tag", lambda: collocates(bank().layer("tag"), "ADJ")),

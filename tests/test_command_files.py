@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from exactness.command import analyses, main
+from exactness.corpus import Corpus, concordance, read_tagged, read_texts
 
 FILES = {
     "r.csv": "year,text\n1990,Strong tea\n",
@@ -136,3 +137,58 @@ def test_a_file_name_that_is_not_utf_8(capsys):
     assert main(["concordance", "coffee", "texts", "--format", "csv"]) == 0
     assert r"caf\xe9.txt" in capsys.readouterr().out
     assert "No such file" in failure(capsys, "collocations " + os.fsdecode(b"th\xe9.txt"))
+
+
+def printed(capsys, arguments):
+    assert main(shlex.split(arguments)) == 0
+    return capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "collocations {} --select folder=texts",
+        "phrases {} --min-count 1",
+        "collocates Strong {} --stop-words stop.txt",
+        "concordance 'Strong tea' {}",
+        "concordance 's.*' {} --regex",
+        "keywords {} --reference stop.txt r.html --format csv",
+        "keywords r.srt --reference {} --format csv",
+    ],
+)
+@pytest.mark.parametrize("lowercase", [True, False])
+def test_a_saved_corpus_gives_what_its_files_give(capsys, arguments, lowercase):
+    Path("texts/c.txt").write_text("So strong an ale")
+    Corpus(read_texts("texts", lowercase=lowercase)).save("saved")
+    expected = printed(capsys, arguments.format("texts") + " --keep-case" * (not lowercase))
+    assert printed(capsys, arguments.format("saved")) == expected
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("collocations saved --keep-case", "--keep-case does not apply to a saved corpus"),
+        ("collocations saved --encoding cp1252", "--encoding does not apply"),
+        ("collocations saved --input lines", "no --input"),
+        ("collocations saved stop.txt", "cannot be joined"),
+        ("keywords r.csv saved --hyphens keep", "not read with this --hyphens"),
+        ("keywords r.csv saved --reference-encoding cp1252", "needs a reference"),
+        ("keywords r.csv own", "tokenized by str.splitlines"),
+    ],
+)
+def test_options_that_do_not_fit_a_saved_corpus(capsys, arguments, message):
+    Corpus(read_texts("texts")).save("saved")
+    Corpus(read_texts("texts", tokenizer=str.splitlines)).save("own")
+    assert message in failure(capsys, arguments)
+
+
+def test_symbols_and_markup(capsys):
+    Path("a.txt").write_text("It is <b>5 %</b>")
+    assert '"5","%"' in printed(capsys, "collocations a.txt --symbols --format csv")
+    assert '"b","5"' in printed(capsys, "collocations a.txt --markup keep --format csv")
+
+
+def test_a_query_reaches_the_library_as_typed(capsys):
+    query = '[tag="JJ" | word="old|new"] [tag="NN"]'
+    found = printed(capsys, f"concordance '{query}' r.pos --tag-separator '|'")
+    assert found == f"{concordance(read_tagged('r.pos', separator='|'), query)}\n"

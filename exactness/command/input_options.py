@@ -36,10 +36,14 @@ def add_input_and_output(parser: ArgumentParser) -> None:
     add("--tag-separator", metavar="SIGN", help="between a word and its tag (default / or _)")
     add("--layer", metavar="NAME", help="count by this layer, such as lemma")
     add("--select", action="append", metavar="FIELD=VALUE", help="only these documents")
-    add("--keep-case", action="store_true", help="do not put words in lower case")
+    add(
+        "--keep-case", action="store_false", dest="lowercase", help="do not put words in lower case"
+    )
     add("--language", metavar="CODE", help="tokenize by the rules of this language, such as fr")
     add("--hyphens", choices=("split", "keep"), help="in words such as well-known (default split)")
     add("--breaks", choices=("sentence", "punctuation", "line"), help="what no pair may cross")
+    add("--symbols", action="store_true", help="take symbols such as $, %% and ** for words")
+    add("--markup", choices=("drop", "keep"), help="HTML tags and entities in text (default drop)")
     add("--tokenizer", metavar="MODULE:NAME", help="your own function from a sentence to tokens")
     add = parser.add_argument_group("output").add_argument
     add("--format", choices=FORMATS, help="default text, or what the extension of --output says")
@@ -52,6 +56,11 @@ def add_reference_input(parser: ArgumentParser) -> None:
     add("--reference-input", choices=INPUTS, metavar="KIND", help="--input for the reference alone")
     add("--reference-encoding", metavar="ENCODING", help="--encoding for the reference alone")
     add("--count-column", metavar="NAME", help="the column of counts in a frequency list")
+
+
+def option_of(name: str) -> str:
+    """Return the option that sets an argument of the library."""
+    return "--keep-case" if name == "lowercase" else "--" + name.replace("_", "-")
 
 
 def names(text: str) -> list[str]:

@@ -20,6 +20,7 @@ def read(text, **options):
     ("start", "end"),
     [
         (START, END),
+        (START.replace(" ", "\xa0", 2), END),
         (START.replace("THE P", "THIS P"), "End of Project Gutenberg's The Mill\n\n" + END),
         (START.replace("*** ", "***"), END.replace("*** ", "***")),
         (START.replace("THE MILL", "THE\nMILL") + "\nProduced by A and\nB\n", END),

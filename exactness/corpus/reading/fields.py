@@ -14,8 +14,8 @@ MOST_FIELDS, LONGEST_CELL = 10_000, 50_000_000
 MISSING = frozenset(["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", r"\N"])
 
 # A leading zero or plus sign makes a code or a telephone number, which stays as it is written.
-_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,29}")
-_INTEGER_OR_FLOAT = re.compile(rf"(?:{_INTEGER.pattern})(?:\.0)?")
+# pandas adds ".0" to the integers of a column that has ever had a gap.
+_INTEGER = re.compile(r"(?:0|-?[1-9][0-9]{0,29})(?:\.0)?")
 _DEEPEST_FIELD = 20  # levels; what lies deeper stays a mapping
 _CODE = re.compile(r"[A-Z]{2,5}")
 
@@ -82,13 +82,10 @@ def typed(written: Sequence[str | None]) -> tuple[object, ...]:
     >>> typed(["1990", "", "-4"]), typed(["007", "NA"]), typed(["EU", "NA"])
     ((1990, None, -4), ('007', None), ('EU', 'NA'))
     """
-    distinct = set(written)
-    missing = distinct & MISSING
-    distinct -= {None, *missing}
-    present: set[str] = distinct  # type: ignore[assignment]
-    meanings: dict[str | None, object] = dict.fromkeys(missing)
-    # pandas writes the integers of a column that has gaps as floats.
-    if present and all(map((_INTEGER_OR_FLOAT if missing else _INTEGER).fullmatch, present)):
+    present = set(filter(None, written))
+    present -= MISSING
+    meanings: dict[str | None, object] = dict.fromkeys(MISSING)
+    if present and all(map(_INTEGER.fullmatch, present)):
         meanings.update(zip(present, map(int, map(str.removesuffix, present, repeat(".0")))))
     else:
         meanings.pop("", None)

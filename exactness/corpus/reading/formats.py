@@ -47,6 +47,7 @@ _SIGNATURES = {
     b"{\\rtf": "an RTF file; save it as text",
     b"PAR1\x15": 'a Parquet file; read it with read_table and input="parquet", or --input parquet',
     b"ARROW1\0": 'an Arrow file; read it with read_table and input="arrow", or --input arrow',
+    b"\x89exactness": "a saved corpus; open it with Corpus.open, or give the command its own path",
     b"\x89PNG": "a picture; name only the files of text",
     b"\xff\xd8\xff": "a picture; name only the files of text",
     b"\x1f\x8b": "compressed with gzip; unpack it, or end its name with .gz",

@@ -38,7 +38,7 @@ def without_gutenberg(blocks: Iterable[str]) -> Iterator[str]:
     for block in _whole_paragraphs(blocks):
         position = 0
         if "Gutenberg" in block or "GUTENBERG" in block or not in_a_book:
-            block = _NOTICE.sub("", block)
+            block = _NOTICE.sub("", block).replace("\xa0", " ")
             for marker in _MARKER.finditer(block):
                 # A few headers have both kinds of start, the one shortly after the other.
                 ends_header = (
