@@ -216,7 +216,7 @@ def bank():
             lambda: collocations(bank().layer("lemma"), relation="obj"),
         ),
         ("collocates 'Ind*' oil", lambda: collocates(tokenize(TEXT), "Ind*")),
-        ("collocates Oil-Industry oil", lambda: collocates(tokenize(TEXT), "Oil-Industry")),
+        ("collocates Oil-Industry oil", lambda: collocates(read_texts("oil"), "Oil-Industry")),
         ("collocates 'grew|fell' oil", lambda: collocates(tokenize(TEXT), {"grew", "fell"})),
         ("collocates 'o.+' oil --regex", lambda: collocates(tokenize(TEXT), re.compile("o.+"))),
         ("collocates ADJ bank.conllu --layer tag", lambda: collocates(bank().layer("tag"), "ADJ")),

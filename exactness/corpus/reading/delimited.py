@@ -1,5 +1,6 @@
 """The rows of CSV and TSV files, as spreadsheets and scripts write them."""
 
+from array import array
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -68,7 +69,9 @@ def _in_columns(file: File, rows: Iterator[Row], names: list[str], place: int) -
 
     def columns() -> Rows:
         stripped = list(map(str.strip, held))
-        return Rows(numbers, {x: stripped[i::width] for i, x in enumerate(names) if x}, True)
+        return Rows(
+            array("q", numbers), {x: stripped[i::width] for i, x in enumerate(names) if x}, True
+        )
 
     for number, cells in rows:
         # Only a row with a short text can be empty or repeat the header.

@@ -68,7 +68,7 @@ def read_table(
     if not text or not isinstance(text, str):
         raise TypeError(f"text takes the name of a column, not {text!r:.60}")
     tokenizer, files = tokenizer_for(options), files_of(paths, encoding, errors)
-    names: list[str] = []
+    numbers: list[tuple[str, Sequence[int | str]]] = []
     metadata = Fields(fields)
     places: dict[str, list[object]] = {}
 
@@ -76,13 +76,15 @@ def read_table(
         for file in files:
             for rows in rows_in(file, text, fields, input):
                 texts = _texts(file, rows, text, rows.columns.pop(text))
-                names.extend([f"{file.name}:{number}" for number in rows.numbers])
+                numbers.append((file.name, rows.numbers))
                 metadata.add(rows, file.name)
                 for field, value in file.fields.items() if len(files) > 1 else ():
                     places.setdefault(field, []).extend(repeat(value, len(texts)))
                 yield from zip(texts, repeat(True))
 
     contents = contents_of_texts(passages(), tokenizer)
+    # The names are made only now, since memory is at its fullest while the text is read.
+    names = [f"{name}:{number}" for name, some in numbers for number in some]
     columns = metadata.columns()
     columns |= {field: tuple(values) for field, values in places.items() if field not in columns}
     return Corpus(contents.described(names, columns))
