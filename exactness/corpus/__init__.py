@@ -15,6 +15,7 @@ from .analyses.comparison import Comparison, compare_tests
 from .analyses.concordance import concordance
 from .analyses.contrast import contrast
 from .analyses.keywords import keywords
+from .analyses.merger import PhraseMerger
 from .analyses.merging import merge_phrases
 from .analyses.offsets import offsets
 from .analyses.phrases import phrases
@@ -48,6 +49,7 @@ __all__ = [
     "Node",
     "Options",
     "PairCounts",
+    "PhraseMerger",
     "Ranking",
     "Row",
     "Sentences",

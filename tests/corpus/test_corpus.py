@@ -1,11 +1,22 @@
 import pickle
 import tracemalloc
+from datetime import datetime
+from functools import partial
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exactness.corpus import Corpus, DocumentCounts, collocations, count_pairs, keywords, read_texts
+from exactness.corpus import (
+    Corpus,
+    DocumentCounts,
+    collocations,
+    count_pairs,
+    keywords,
+    merge_phrases,
+    read_texts,
+)
 from exactness.corpus.counting.links import CountedPairs
 
 from .samples import documents, zipf_text
@@ -29,6 +40,7 @@ def test_selecting_is_building_from_those_documents(texts, data):
     ("conditions", "expected"),
     [
         ({"party": "B"}, "12"),
+        ({"party": " b"}, "12"),
         ({"party": "B", "year": 1992}, "2"),
         ({"year": range(1992, 2000)}, "23"),
         ({"party": lambda party: party is None}, "3"),
@@ -37,6 +49,39 @@ def test_selecting_is_building_from_those_documents(texts, data):
 )
 def test_selecting_by_metadata(conditions, expected):
     assert "".join(Corpus.from_texts(TEXTS, FIELDS).select(**conditions).documents) == expected
+
+
+@pytest.mark.parametrize("row", [list, tuple, iter, np.array, partial(np.array, dtype=object)])
+@pytest.mark.parametrize("rows", [[["a", "b"], [], ["c"]], [[1, 2], [], [3]]])
+def test_a_document_may_be_a_flat_row(rows, row):
+    corpus = Corpus.from_documents(map(row, rows), {"n": [1, 2, 3]})
+    assert list(corpus) == [rows[0], rows[2]] and list(corpus.select(n=3)) == [rows[2]]
+
+
+def test_a_document_for_each_row_of_an_array():
+    ids = np.array([[5, 6, 0], [0, 0, 7]])
+    for corpus in (
+        Corpus.from_documents(ids, padding=0),
+        Corpus.from_documents(np.ma.masked_equal(ids, 0)),
+    ):
+        assert list(corpus) == [[5, 6], [7]] and corpus.documents == ("0", "1")
+
+
+@pytest.mark.parametrize("kind", ["pandas", "nullable pandas", "polars", "pyarrow"])
+def test_missing_cells_never_become_words(kind):
+    package, tokens = pytest.importorskip(kind.split()[-1]), [["a", "b"], None, ["nan", None]]
+    fields = {"party": ["A", None, "NA"], "day": [datetime(1990, 1, 2), None, None]}
+    columns = {"text": ["A b", None, "NaN"], "tokens": tokens, **fields}
+    frame = package.table(columns) if kind == "pyarrow" else package.DataFrame(columns)
+    if kind == "nullable pandas":
+        frame = frame.convert_dtypes().set_axis([7, 7, 3])
+    for corpus in (
+        Corpus.from_texts(frame["text"], frame),
+        Corpus.from_documents(frame["tokens"], {x: frame[x] for x in fields}),
+    ):
+        assert list(corpus) == [["a", "b"], ["nan"]]
+        assert {x: list(corpus.metadata[x]) for x in fields} == fields
+    assert list(merge_phrases(frame["tokens"], [("a", "b")])) == [["a_b"], [], ["nan"]]
 
 
 @pytest.mark.parametrize("package", ["pandas", "polars"])
@@ -57,7 +102,14 @@ def test_columns_and_frames(package):
         (lambda corpus: Corpus.from_texts(TEXTS, {"year": [1]}), "1 values"),
         (lambda corpus: Corpus.from_texts("one text"), r"\[text\]"),
         (lambda corpus: Corpus.from_texts([["a"]]), "from_documents"),
-        (lambda corpus: Corpus.from_documents([["a", "b"]]), "a sentence must be"),
+        (lambda corpus: Corpus.from_documents(["a", "b"]), "from_texts"),
+        (lambda corpus: Corpus.from_documents([["Old ale.", "Cold ale."]]), "from_texts"),
+        (
+            lambda corpus: Corpus.from_documents([[("ale", "NN"), (".", "."), ("a", "DT")]]),
+            "tagged words",
+        ),
+        (lambda corpus: Corpus.from_documents([["a", ["b"]]]), "a token must be"),
+        (lambda corpus: Corpus.from_documents([[["a"], "b"]]), "a sentence must be"),
     ],
 )
 def test_mistakes(call, message):

@@ -1,8 +1,21 @@
+import pickle
+from functools import partial
+
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exactness.corpus import Corpus, merge_phrases, phrases
+from exactness.corpus import (
+    Corpus,
+    PhraseMerger,
+    collocations,
+    keywords,
+    merge_phrases,
+    phrases,
+    read_texts,
+)
+from exactness.corpus.reading.objects import contents_of
 
 from .samples import zipf_text
 
@@ -28,6 +41,7 @@ def test_overlaps(text, found, expected):
 def test_nothing_is_lost_and_no_phrase_is_left_whole(sentences, found):
     merged = merge_phrases(sentences, found, "+")
     assert [[x for token in tokens for x in token.split("+")] for tokens in merged] == sentences
+    assert list(map(PhraseMerger(found, "+"), sentences)) == list(merged)
     for tokens in merged:
         assert all(token.split("+") in found for token in tokens if "+" in token)
         assert not any(tokens[i : i + len(x)] == x for x in found for i in range(len(tokens)))
@@ -56,3 +70,118 @@ def test_it_streams_and_a_spent_stream_says_so():
 def test_a_string_is_not_a_phrase():
     with pytest.raises(TypeError, match="'new', 'york'"):
         merge_phrases([], ["new york"])
+
+
+def test_documents_and_metadata_are_kept(tmp_path):
+    texts = ["New York, new ale. New_York", "", "Old ale in New York", "Old ale. Old tea."]
+    by_hand = [text.replace("New York", "New_York") for text in texts]
+    fields = {"year": [1, 2, 3, 4]}
+    corpus, expected = Corpus.from_texts(texts, fields), Corpus.from_texts(by_hand, fields)
+    found = [("new", "york"), ("never", "seen")]
+    for by_document in False, True:
+        merged = merge_phrases(corpus, found, by_document=by_document)
+        assert (Corpus(merged).metadata, list(Corpus(merged))) == (corpus.metadata, list(expected))
+        for analysis in collocations, partial(phrases, min_count=1):
+            assert analysis(merged, correction="holm") == analysis(expected, correction="holm")
+    other = Corpus.from_texts(["tea", "jam tea"])
+    assert keywords(merged, other) == keywords(expected, other)
+    for i, text in enumerate(texts):
+        (tmp_path / f"{i}.txt").write_text(text)
+    files, merged = Corpus(read_texts(tmp_path)), merge_phrases(read_texts(tmp_path), found)
+    assert (Corpus(merged).documents, Corpus(merged).metadata) == (files.documents, files.metadata)
+    assert collocations(merged) == collocations(expected)
+
+
+@pytest.mark.parametrize("given", [list, np.array, Corpus])
+def test_rows_stay_units(given):
+    merged = merge_phrases(given([[1, 2, 3], [4, 1, 2]]), [(1, 2)], by_document=True)
+    assert list(merged) == [["1_2", 3], [4, "1_2"]] and contents_of(merged).rows_are_units
+
+
+@pytest.mark.parametrize("given", [Corpus.from_texts, lambda x: [x[0].lower().split()]])
+def test_phrases_are_spelt_as_the_text_is(given):
+    found = [("New", "York"), ("O\u2019Neil", "Street")]
+    merged = merge_phrases(given(["New York O'Neil Street"]), found)
+    assert list(merged) == [["new_york", "o'neil_street"]]
+
+
+def test_case_counts_where_the_text_keeps_it():
+    tokens = ["New", "York", "new", "york"]
+    assert list(merge_phrases([tokens], [("New", "York")])) == [["New_York", "new", "york"]]
+    merger = PhraseMerger(phrases([["New", "York"]] * 2))
+    assert merger(tokens) == merger(" ".join(tokens)) == ["New_York", "new", "york"]
+    assert PhraseMerger([("Well-known", "Fact")])("A well-known FACT") == ["a", "well_known_fact"]
+
+
+def test_finding_and_merging_in_one_reading():
+    text = [[], *zipf_text(40_000, words=50), []]
+    find = partial(phrases, min_count=30)
+    merged = merge_phrases(iter(text), find)
+    assert list(merged) == list(merged) == list(merge_phrases(text, find(text))) != text
+
+
+PIECES = [
+    "a",
+    "B",
+    "a b",
+    "b-a",
+    "l'a",
+    " ",
+    " ",
+    ", ",
+    ". ",
+    "\n",
+    "\n\n",
+    "-\n",
+    "<br>",
+    "\u00a3",
+]
+OPTIONS = [
+    {},
+    {"lowercase": False, "hyphens": "keep", "language": "fr", "symbols": True},
+    {"breaks": "line"},
+    {"breaks": "punctuation"},
+    {"tokenizer": str.split},
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join), st.sampled_from(OPTIONS))
+def test_serving_agrees_with_training(text, options):
+    corpus = Corpus.from_texts([text], **options)
+    found = phrases(pickle.loads(pickle.dumps(corpus)), max_length=2, min_count=1, fragments=True)
+    merger = pickle.loads(pickle.dumps(PhraseMerger(found, "+")))
+    assert [merger(text)] == list(merge_phrases(corpus, found, "+", by_document=True))
+    assert list(merge_phrases(corpus, merger)) == list(merge_phrases(corpus, found, "+"))
+
+
+def test_a_tokenizer_that_was_not_stored_is_asked_for():
+    def tokenizer(text):
+        return text.split("/")
+
+    found = phrases(pickle.loads(pickle.dumps(Corpus.from_texts(["a/b"] * 2, tokenizer=tokenizer))))
+    merger = pickle.loads(pickle.dumps(PhraseMerger(found)))
+    assert merger(["a", "b"]) == PhraseMerger(found, tokenizer=tokenizer)("A/b") == ["a_b"]
+    with pytest.raises(ValueError, match="tokenizer=function"):
+        merger("a/b")
+
+
+def test_what_a_merger_takes():
+    merger = PhraseMerger([("a", "b")])
+    for tokens in ("a", "b"), iter("ab"), np.array(["a", "b"]):
+        assert merger(tokens) == ["a_b"]
+    assert merger([]) == merger("") == merger(None) == []
+    for wrong in b"a b", [["a", "b"]], ["a", ["b"]], 1.5:
+        with pytest.raises(TypeError):
+            merger(wrong)
+    with pytest.raises(ValueError, match="lowercase"):
+        PhraseMerger([], lower=True)
+
+
+def test_a_merger_is_an_analyzer():
+    text = pytest.importorskip("sklearn.feature_extraction.text")
+    from sklearn.base import clone
+
+    vectorizer = clone(text.CountVectorizer(analyzer=PhraseMerger([("new", "york")])))
+    vectorizer = pickle.loads(pickle.dumps(vectorizer.fit(["New York is new."])))
+    assert vectorizer.vocabulary_ == {"is": 0, "new": 1, "new_york": 2}
+    assert vectorizer.transform(["new york, new york"]).toarray().tolist() == [[0, 0, 2]]

@@ -103,8 +103,10 @@ def test_padding_and_missing_values():
     ids = np.array([[5, 6, 0], [0, 0, 7]])
     assert list(Corpus(ids, padding=0)) == list(Corpus(np.ma.masked_equal(ids, 0))) == [[5, 6], [7]]
     assert list(Corpus(ids, padding=np.int64(0))) == [[5, 6], [7]]
-    with pytest.raises(ValueError, match="NaN"):
-        collocations([["a", float("nan")]])
+    for missing in float("nan"), np.float32("nan"):
+        with pytest.raises(ValueError, match="NaN"):
+            collocations([["a", missing]])
+        assert list(Corpus([["a", missing]], padding=None)) == [["a"]]
     with pytest.raises(TypeError, match="weights"):
         collocations(ids / 2)
     with pytest.raises(TypeError, match="NoneType"):

@@ -2,165 +2,192 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import chain, pairwise
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import chain, pairwise, repeat
+from typing import Any
 
 import numpy as np
 
-from ..counting.ngrams import LONGEST_PHRASE
-from ..reading.objects import Sentences, source_of
-from ..results.ranking import Ranking
-from ..store.batch import PUNCTUATION, Batch
-from ..store.ragged import Growing, Ints, Mask, find, joined_columns, offsets_of, packed, ranges
+from ..finding.phrase_lists import Phrase, PhrasesInBatches
+from ..reading.corpus import Corpus
+from ..reading.objects import Readable, Sentences, source_of
+from ..store.batch import PUNCTUATION, Batch, Source
+from ..store.ragged import Growing, Ints, offsets_of, ranges
 from ..store.vocabulary import VocabularyBuilder
+from .merger import (
+    Found,
+    PhraseMerger,
+    checked_delimiter,
+    merged_tokens,
+    phrases_of,
+    with_spellings,
+)
 
 
 def merge_phrases(
     sentences: Sentences,
-    found: Ranking | Iterable[Sequence[Hashable]],
-    delimiter: str = "_",
+    found: Found | PhraseMerger | Callable[[Corpus], Found],
+    delimiter: str | None = None,
     *,
     by_document: bool = False,
 ) -> Iterable[list[Any]]:
-    """The sentences with each phrase as one token, streamed.
+    """Join the words of each phrase into one token, throughout a corpus.
 
-    `found` is a ranking of phrases or pairs, from this corpus or another, or else tuples of words,
-    best first. Of two phrases that overlap, one that contains the other wins, and otherwise the
-    better ranked. No phrase is merged across punctuation, where the corpus knows it.
+    Of two phrases that overlap, one that contains the other wins, and otherwise the better ranked.
+    No phrase is merged across punctuation, where the corpus knows it.
 
-    There is a list for each sentence, even an empty one, or with `by_document` for each document.
-    The result can be iterated as often as the sentences can.
+    Parameters
+    ----------
+    sentences
+        A `Corpus`, what `read_texts` returns, or any sentences.
+    found
+        A ranking of phrases or pairs from this corpus or another, a `PhraseMerger`, or tuples of
+        words with the best first. The words are spelt as the text is, so ``("New", "York")`` is
+        found in text that was put in lower case. It may also be a function that finds phrases in a
+        corpus, such as ``partial(phrases, min_count=5)``: the sentences are then read only once.
+    delimiter
+        What stands between the words of a merged token. The default is ``"_"``, or a merger's own.
+    by_document
+        Give a list for each document. Plain token lists and rows of ids stay a list for each row.
 
+    Returns
+    -------
+    iterable of lists
+        A list of tokens for each sentence, even an empty one. It is streamed, and can be iterated
+        as often as the sentences can. `Corpus` and every analysis take it, and find in it the same
+        documents and metadata as in `sentences`.
+
+    See Also
+    --------
+    PhraseMerger : The same for one text at a time.
+
+    Examples
+    --------
     >>> found = [("new", "york"), ("york", "city"), ("new", "york", "times")]
     >>> list(merge_phrases([["new", "york", "city"], ["the", "new", "york", "times"]], found))
     [['new_york', 'city'], ['the', 'new_york_times']]
     """
-    if not isinstance(delimiter, str):
-        raise TypeError(f"delimiter must be a string, not {delimiter!r}")
-    return _Merged(sentences, _Trie(_phrases_of(found), delimiter), by_document)
+    if delimiter is None:
+        delimiter = found.delimiter if isinstance(found, PhraseMerger) else "_"
+    checked_delimiter(delimiter)
+    if isinstance(found, PhraseMerger):
+        found = found.phrases
+    elif callable(found):
+        sentences = _Reread(source_of(sentences))
+        found = found(Corpus(sentences))
+    return _MergedSentences(sentences, phrases_of(found), delimiter, by_document)
 
 
-def _phrases_of(found: Any) -> list[tuple[Hashable, ...]]:
-    if isinstance(found, Ranking) and len(found.words.ids) > 1:
-        return list(found.words.tuples())
-    phrases = [getattr(phrase, "words", phrase) for phrase in found]
-    for phrase in phrases:
-        if not isinstance(phrase, tuple | list) or not 2 <= len(phrase) <= LONGEST_PHRASE:
-            raise TypeError(
-                f"a phrase is 2 to {LONGEST_PHRASE} words, such as ('new', 'york'), "
-                f"not {phrase!r:.60}"
-            )
-    return list(dict.fromkeys(map(tuple, phrases)))
+class _Derived(Source):
+    """A source that has the same documents as another."""
+
+    def __init__(self, source: Source) -> None:
+        self._source, self.has_documents = source, source.has_documents
+        self.may_have_documents, self.rows_are_units = (
+            source.may_have_documents,
+            source.rows_are_units,
+        )
+        self.text_options, self.describe = source.text_options, source.describe
 
 
-class _Matches(NamedTuple):
-    starts: Ints
-    stops: Ints
-    ranks: Ints
+class _Reread(_Derived):
+    """A source that is kept, to be read again. Unlike a `Corpus`, it keeps empty rows."""
 
-    def where(self, kept: Mask | Ints) -> _Matches:
-        return _Matches(*(column[kept] for column in self))
+    def __init__(self, source: Source) -> None:
+        self._batches, self.words = list(source.batches()), source.words
+        super().__init__(source)
 
-
-class _Trie:
-    """The phrases by their first 2 words, their first 3, and so on."""
-
-    def __init__(self, phrases: list[tuple[Hashable, ...]], delimiter: str) -> None:
-        self.tokens = [delimiter.join(map(str, phrase)) for phrase in phrases]
-        words = VocabularyBuilder()
-        ids = words.ids_of(list(chain.from_iterable(phrases)))
-        self.numbers = words.build().numbers
-        lengths = np.array(list(map(len, phrases)), np.int64)
-        ranks, firsts = np.arange(len(phrases)), offsets_of(lengths)[:-1]
-        nodes = ids[firsts]
-        self._can_start = np.zeros(len(self.numbers) + 1, bool)  # the last is for -1
-        self._can_start[nodes] = True
-        # For each length, the keys of those beginnings, and the rank of any that is a whole phrase.
-        self._levels: list[tuple[Ints, Ints]] = []
-        for length in range(2, lengths.max(initial=0) + 1):
-            keys, nodes = np.unique(
-                packed(nodes, ids[firsts[ranks] + length - 1]), return_inverse=True
-            )
-            whole, ends_here = np.full(len(keys), -1), lengths[ranks] == length
-            whole[nodes[ends_here]] = ranks[ends_here]
-            self._levels.append((keys, whole))
-            ranks, nodes = ranks[~ends_here], nodes[~ends_here]
-
-    def matches(self, ids: Ints, goes_on: Mask) -> _Matches:
-        """Every occurrence of every phrase, among words that are -1 if no phrase has them."""
-        goes_on = goes_on & np.append(ids[1:] >= 0, False)
-        starts = np.flatnonzero(self._can_start.take(ids))
-        nodes, found = ids[starts], []
-        for length, (keys, whole) in enumerate(self._levels, 2):
-            longer = goes_on[starts + (length - 2)]
-            starts = starts[longer]
-            nodes, known = find(keys, packed(nodes[longer], ids[starts + (length - 1)]))
-            starts, nodes = starts[known], nodes[known]
-            found.append(_Matches(starts, starts + length, whole[nodes]).where(whole[nodes] >= 0))
-        return _Matches(*joined_columns(found, 3))
+    def batches(self) -> Iterator[Batch]:
+        return iter(self._batches)
 
 
-def _winners(matches: _Matches, size: int) -> _Matches:
-    """Take the best of those that no other contains, then try again in the room that is left."""
-    matches = matches.where(np.lexsort((-matches.stops, matches.starts)))
-    taken, won = bytearray(size), []
-    while len(matches.starts):
-        reach = np.maximum.accumulate(matches.stops)
-        outer = matches.where(matches.stops > np.append(0, reach[:-1]))
-        overlaps = outer.starts[1:] < outer.stops[:-1]
-        wins = ~(np.append(overlaps, False) | np.append(False, overlaps))
-        rivals = np.flatnonzero(~wins)
-        rivals = rivals[outer.ranks[rivals].argsort(kind="stable")]
-        for i, start, stop in zip(*(x.tolist() for x in (rivals, *outer.where(rivals)[:2]))):
-            if taken.find(1, start, stop) < 0:
-                taken[start:stop], wins[i] = b"\1" * (stop - start), True
-        won.append(outer := outer.where(wins))
-        after = outer.stops.searchsorted(matches.starts, "right")
-        matches = matches.where(np.append(outer.starts, size)[after] >= matches.stops)
-    return _Matches(*joined_columns(won, 3))
+class _Merging(_Derived):
+    """One reading, in which a token's number is a phrase's rank, or beyond those its own word's."""
+
+    def __init__(self, source: Source, phrases: Sequence[Phrase], delimiter: str) -> None:
+        super().__init__(source)
+        self._phrases, self._delimiter = phrases, delimiter
+        self.is_read_in_arrays = False
+        self.words: list[Hashable] = []
+        #: The token that has each number.
+        self.tokens = Growing(object)
+
+    def merged(self) -> Iterator[Batch]:
+        source, batches = self._source, self._source.batches()
+        first = next(batches, None)
+        if first is None:
+            return
+        # A stream shows how it spells its words by its first batch.
+        phrases = with_spellings(self._phrases, source.vocabulary)
+        finder, numbers = PhrasesInBatches(phrases), Growing(np.int32)
+        self.tokens.extend(np.array(merged_tokens(phrases, self._delimiter), object))
+        for batch in chain([first], batches):
+            new = source.words[len(numbers.values) :]
+            self.tokens.extend(np.fromiter(new, object, len(new)))
+            numbers.extend(np.fromiter(map(finder.numbers.get, new, repeat(-1)), np.int32))
+            winners = finder.winners(numbers.values.take(batch.ids), batch.gaps < PUNCTUATION)
+            yield _joined(batch, winners, len(phrases))
+        self.has_documents = source.has_documents
+
+    def batches(self) -> Iterator[Batch]:
+        """The batches with a number for each distinct token that occurs, and for no other."""
+        vocabulary, numbers = VocabularyBuilder(), Growing(np.int32)
+        for batch in self.merged():
+            numbers.extend(np.full(len(self.tokens.values) - len(numbers.values), -1))
+            new = np.unique(batch.ids[numbers.values.take(batch.ids) < 0])
+            numbers.values[new] = vocabulary.ids_of(self.tokens.values.take(new).tolist())
+            self.words += vocabulary.words_since(len(self.words))
+            yield batch._replace(ids=numbers.values.take(batch.ids))
 
 
-class _Merged:
-    def __init__(self, sentences: Sentences, trie: _Trie, by_document: bool) -> None:
-        self._sentences, self._trie, self._by_document = sentences, trie, by_document
-        self._was_read = False
+def _joined(batch: Batch, winners: Ints, phrases: int) -> Batch:
+    """The batch with each winner's last token standing for the whole phrase."""
+    ranks, starts, stops = winners
+    ids = np.add(batch.ids, phrases, dtype=np.int64)
+    ids[stops - 1] = ranks
+    kept = np.ones(len(ids), bool)
+    kept[ranges(starts, stops - starts - 1)] = False
+    places = offsets_of(kept.view(np.uint8))
+    document_starts, bounds = places[batch.document_starts], places[batch.sentence_bounds()]
+    return Batch(ids[kept], batch.gaps[kept], document_starts, batch.documents_before, bounds)
 
-    def __iter__(self) -> Iterator[list[Any]]:
+
+class _MergedSentences(Readable):
+    """What `merge_phrases` returns."""
+
+    def __init__(
+        self, sentences: Sentences, phrases: Sequence[Phrase], delimiter: str, by_document: bool
+    ) -> None:
+        self._sentences, self._phrases, self._delimiter = sentences, phrases, delimiter
+        self._by_document, self._was_read = by_document, False
+
+    def source(self) -> _Merging:
         if self._was_read and isinstance(self._sentences, Iterator):
             raise ValueError("the sentences can be read only once; pass a list or a Corpus")
         self._was_read = True
-        source = source_of(self._sentences)
-        # The merged tokens come first, and then the source's own words.
-        tokens, numbers = Growing(object), Growing(np.int32)
-        tokens.extend(np.array(self._trie.tokens, object))
-        document: list[Any] | None = None
-        for batch in source.batches():
-            new = source.words[len(numbers.values) :]
-            tokens.extend(np.fromiter(new, object, len(new)))
-            numbers.extend(np.array([self._trie.numbers.get(word, -1) for word in new]))
-            ids, places = self._merged(batch, numbers.values)
-            merged = tokens.values.take(ids).tolist()
-            if not self._by_document:
-                bounds = places[batch.sentence_bounds()]
-                yield from (merged[i:j] for i, j in pairwise(bounds.tolist()))
-                continue
-            first, *rest = pairwise([0, *places[batch.document_starts].tolist(), len(merged)])
-            if document is not None:
-                document += merged[slice(*first)]
-            for start, stop in rest:
-                if document is not None:
-                    yield document
-                document = merged[start:stop]
-        if document is not None:
-            yield document
+        return _Merging(source_of(self._sentences), self._phrases, self._delimiter)
 
-    def _merged(self, batch: Batch, numbers: Ints) -> tuple[Ints, Ints]:
-        """The numbers of the new tokens, and the new place of each old one."""
-        matches = self._trie.matches(numbers.take(batch.ids), batch.gaps < PUNCTUATION)
-        starts, stops, ranks = _winners(matches, len(batch.ids))
-        ids = batch.ids.astype(np.int64) + len(self._trie.tokens)
-        ids[starts] = ranks
-        kept = np.ones(len(ids), bool)
-        kept[ranges(starts + 1, stops - starts - 1)] = False
-        return ids[kept], np.append(0, kept.cumsum())
+    def __iter__(self) -> Iterator[list[Any]]:
+        source = self.source()
+        parts = ((x, source.tokens.values.take(x.ids).tolist()) for x in source.merged())
+        if self._by_document and not source.rows_are_units:
+            return _documents(parts)
+        return chain.from_iterable(
+            [tokens[i:j] for i, j in pairwise(batch.sentence_bounds().tolist())]
+            for batch, tokens in parts
+        )
+
+
+def _documents(parts: Iterable[tuple[Batch, list[Any]]]) -> Iterator[list[Any]]:
+    """The tokens of each document, from each batch with its tokens."""
+    document: list[Any] | None = None
+    for batch, tokens in parts:
+        first, *rest = pairwise([0, *batch.document_starts.tolist(), len(tokens)])
+        if document is not None:
+            document += tokens[slice(*first)]
+        for start, stop in rest:
+            if document is not None:
+                yield document
+            document = tokens[start:stop]
+    if document is not None:
+        yield document

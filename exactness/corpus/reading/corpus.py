@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Set
 from types import MappingProxyType
 from typing import Any
 
@@ -15,6 +15,7 @@ from ..store.contents import Contents
 from ..store.metadata import Metadata, as_list, columns_of, matching
 from ..store.saving import State, opened_contents, opened_file, save_to_file, saved_contents
 from ..text.tokenizer import TextOptions, tokenizer_for
+from .frames import column_cells, plain_metadata
 from .objects import Readable, Sentences, contents_of, contents_of_documents
 from .strings import contents_of_texts, texts_of
 
@@ -25,9 +26,11 @@ class Corpus(Readable):
     Parameters
     ----------
     sentences
-        What `read_texts` returns, spaCy documents, or any sentences, which make one document.
+        What `read_texts` or `merge_phrases` returns, or spaCy documents. Plain lists of tokens, or
+        rows of ids, make one document, in which a comparison takes each row for a unit.
     padding
-        A token, or a set of them, to leave out: the filler in an array of token ids.
+        A token, or a set of them, to leave out: the filler in an array of token ids. None stands
+        for every kind of missing value.
 
     Examples
     --------
@@ -43,8 +46,7 @@ class Corpus(Readable):
     def __init__(
         self, sentences: Sentences = (), *, padding: Hashable | Set[Hashable] = frozenset()
     ) -> None:
-        fillers = padding if isinstance(padding, Set | list) else [padding]
-        self._contents = contents_of(sentences, fillers)
+        self._contents = contents_of(sentences, _fillers(padding))
 
     @classmethod
     def from_texts(
@@ -53,27 +55,43 @@ class Corpus(Readable):
         metadata: Metadata | None = None,
         **options: Unpack[TextOptions],
     ) -> Corpus:
-        """A document for each string of a list, or of a pandas or Polars column.
+        """Return a corpus with a document for each string of a list or of a data frame's column.
 
-        A missing value is an empty document. `metadata` is a mapping from field to values, a data
-        frame, or a mapping for each document. The `options` are the `TextOptions`.
+        A missing value is an empty document. `metadata` is a mapping from field to values, a
+        pandas, Polars or Arrow frame, or a mapping for each document. A missing cell in a frame
+        becomes None. The `options` are the `TextOptions`.
+
+        Examples
+        --------
+        >>> corpus = Corpus.from_texts(["Strong tea.", None], {"year": [1990, 2020]})
+        >>> list(corpus), corpus.documents, corpus.metadata["year"]
+        ([['strong', 'tea']], ('0', '1'), (1990, 2020))
         """
-        passages = ((text, True) for text in texts_of(texts))
+        passages = ((text, True) for text in texts_of(column_cells(texts)))
         return cls(_described(contents_of_texts(passages, tokenizer_for(options)), metadata))
 
     @classmethod
     def from_documents(
         cls,
-        documents: Iterable[Sentences],
+        documents: Iterable[Sentences | Iterable[Hashable]],
         metadata: Metadata | None = None,
         *,
+        padding: Hashable | Set[Hashable] = frozenset(),
         lowercase: bool = True,
     ) -> Corpus:
-        """A document for each list of sentences, or for each spaCy ``Doc``.
+        """Return a corpus of documents that are already tokenized.
 
-        Plain tokens are unchanged. spaCy's are put in lower case, unless `lowercase` is False.
+        Each document is a list of sentences, a flat list of tokens, a row of ids or a spaCy
+        ``Doc``. `metadata` is as in `from_texts`, and `padding` as in `Corpus`. Plain tokens stay
+        as they are. spaCy's are put in lower case, unless `lowercase` is False.
+
+        Examples
+        --------
+        >>> Corpus.from_documents([["strong", "tea"], [["old", "ale"], ["cold", "ale"]]])
+        <Corpus: 2 documents, 6 tokens, counted by word>
         """
-        return cls(_described(contents_of_documents(documents, lowercase), metadata))
+        contents = contents_of_documents(documents, _fillers(padding), lowercase)
+        return cls(_described(contents, metadata))
 
     @property
     def documents(self) -> tuple[str, ...]:
@@ -97,23 +115,39 @@ class Corpus(Readable):
         return len(self._contents.ids)
 
     def select(self, mask: Iterable[bool] | None = None, /, **fields: object) -> Corpus:
-        """The documents that meet every condition.
+        """Return a corpus of the documents that meet every condition.
 
         `mask` has a boolean for each document. A keyword names a field of the metadata, or
-        ``document`` for the name, and gives a value, a collection of values, or a function.
+        ``document`` for the name, and gives a value, a collection of values, or a function. Case
+        and stray space make no difference to a value, except in the name of a document or a file.
+
+        Examples
+        --------
+        >>> corpus = Corpus.from_texts(["Tea.", "Ale.", "Jam."], {"party": ["Whig", "whig ", None]})
+        >>> corpus.select(party="Whig").documents, corpus.select([False, True, True]).documents
+        (('0', '1'), ('1', '2'))
         """
         chosen = np.ones(len(self._contents.documents.starts) - 1, bool)
         if mask is not None:
-            given = np.array(as_list(mask))
+            given = np.array(as_list(column_cells(mask, missing=False)))
             if given.shape != chosen.shape or (given.size and given.dtype != bool):
                 raise ValueError(f"select needs True or False for each of {len(chosen)} documents")
             chosen &= given.astype(bool)
+        columns = {"document": self.documents if "document" in fields else (), **self.metadata}
         for field, wanted in fields.items():
-            chosen &= matching({"document": self.documents, **self.metadata}, field, wanted)
+            chosen &= matching(columns, field, wanted)
         return Corpus(self._contents.of_documents(np.flatnonzero(chosen)))
 
     def layer(self, name: str) -> Corpus:
-        """The same corpus, counted by another layer, such as ``"lemma"`` or ``"tag"``."""
+        """Return the same corpus, counted by another layer, such as ``"lemma"`` or ``"tag"``.
+
+        Examples
+        --------
+        >>> from io import StringIO
+        >>> from exactness.corpus import read_vertical
+        >>> list(read_vertical(StringIO("Teas\\tNOUN\\ttea\\n")).layer("lemma"))
+        [['tea']]
+        """
         return Corpus(self._contents.by_layer(name))
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -178,6 +212,10 @@ class Corpus(Readable):
 Corpus.__module__ = "exactness.corpus"  # the name in users' pickles
 
 
+def _fillers(padding: Hashable | Set[Hashable]) -> Collection[object]:
+    return padding if isinstance(padding, Set | list) else [padding]
+
+
 def _described(contents: Contents, metadata: Metadata | None) -> Contents:
     starts = contents.documents.starts
-    return contents.described(None, columns_of(metadata, len(starts) - 1))
+    return contents.described(None, columns_of(plain_metadata(metadata), len(starts) - 1))

@@ -11,10 +11,16 @@ import numpy as np
 from ...core.checks import count_of, is_sequence
 from ..store.batch import Source
 from ..store.contents import Contents
-from ..store.metadata import as_list
 from ..store.ragged import Ints
+from .frames import column_rows, is_frame
 from .spacy_objects import contents_of_spacy, spacy_kind
-from .token_lists import NEW_DOCUMENT, TokenLists, check_not_counts, wrong_type
+from .token_lists import (
+    NEW_DOCUMENT,
+    TokenLists,
+    check_flat_documents,
+    check_not_counts,
+    wrong_type,
+)
 
 #: A `Corpus`, what `read_texts` returns, or any iterable of sequences of tokens.
 Sentences = Iterable[Iterable[Hashable]]
@@ -24,7 +30,7 @@ _LOOKED_AT = 50  # items, to tell what they are
 
 
 class Readable(ABC):
-    """Sentences that can give their word numbers directly."""
+    """Our own objects, which give their word numbers directly and so keep their documents."""
 
     __slots__ = ()
 
@@ -36,7 +42,7 @@ class Readable(ABC):
 
 
 def source_of(sentences: Sentences, padding: Collection[object] = ()) -> Source:
-    """One reading of whatever may stand for sentences."""
+    """Start reading any input as batches of word numbers, without holding it in memory."""
     if isinstance(sentences, Source):
         return sentences
     if isinstance(sentences, Readable):
@@ -53,7 +59,7 @@ def source_of(sentences: Sentences, padding: Collection[object] = ()) -> Source:
 
 
 def contents_of(sentences: Sentences, padding: Collection[object] = ()) -> Contents:
-    """The same, held whole, with all that is known of it."""
+    """Read any input into memory, with its documents and metadata."""
     if isinstance(sentences, Readable):
         if padding:
             raise ValueError("padding is for arrays and lists of tokens")
@@ -61,22 +67,40 @@ def contents_of(sentences: Sentences, padding: Collection[object] = ()) -> Conte
     return Contents.of(source_of(sentences, padding))
 
 
-def contents_of_documents(documents: Iterable[Sentences], lowercase: bool = True) -> Contents:
+def contents_of_documents(
+    documents: Iterable[Any], padding: Collection[object], lowercase: bool
+) -> Contents:
+    """Read documents into memory. Each is some sentences, or a flat sequence of tokens."""
     first, items = peeked(items_of([documents] if spacy_kind(documents) else documents))
     if holds_spacy(first) or any(holds_spacy(x[:1]) for x in first if type(x) is list):
         return contents_of_spacy(items, each_a_document=True, lowercase=lowercase)
-    parts = (chain([NEW_DOCUMENT], items_of(document)) for document in items)
-    return Contents.of(TokenLists(chain.from_iterable(parts)))
+    check_flat_documents(first)
+    parts = (chain([NEW_DOCUMENT], _sentences_of(document)) for document in items)
+    return Contents.of(TokenLists(chain.from_iterable(parts), padding))
+
+
+def _sentences_of(document: Any) -> Iterable[Any]:
+    """A document whose first item is a token is one sentence."""
+    if type(document) is list:
+        is_flat = document and (type(document[0]) is str or not is_sequence(document[0]))
+        return [document] if is_flat else document
+    if getattr(document, "ndim", 0) == 1 and not hasattr(document, "iloc"):  # an array or a tensor
+        return _sentences_of(list(document)) if document.dtype == object else [document]
+    items = iter(items_of(document))
+    first = list(islice(items, 1))
+    whole = chain(first, items)
+    return [list(whole)] if first and not is_sequence(first[0]) else whole
 
 
 def items_of(sentences: Any) -> Iterable[Any]:
+    """The rows of a list, an array or a column. A missing cell of a column is an empty row."""
     kind = type(sentences).__name__
     if hasattr(sentences, "tocoo"):
         raise TypeError(
             "a sparse matrix holds counts, not sentences; pass PairCounts.from_matrix(matrix, "
             "rows, columns) for pairs, or dict(zip(words, totals)) for words"
         )
-    if hasattr(type(sentences), "columns") or isinstance(sentences, np.matrix):
+    if is_frame(sentences) or isinstance(sentences, np.matrix):
         raise TypeError(
             f"a {kind} is not sentences; pass Corpus.from_texts(frame['text']) for texts, a "
             "column of token lists, dict(zip(frame['word'], frame['count'])) for counts, or "
@@ -86,8 +110,7 @@ def items_of(sentences: Any) -> Iterable[Any]:
         raise TypeError(f"this needs sentences, but the {kind} holds only counts")
     if not is_sequence(sentences) and not isinstance(sentences, Set):
         raise wrong_type(sentences, "the corpus", "an iterable of sentences")
-    is_column = hasattr(sentences, "to_list") or hasattr(sentences, "to_pylist")
-    items: Iterable[Any] = as_list(sentences) if is_column else sentences
+    items: Iterable[Any] = column_rows(sentences)
     return items
 
 
@@ -105,7 +128,7 @@ def holds_spacy(items: list[Any]) -> bool:
 
 
 def counts_in(value: Any) -> Mapping[Any, Any] | None:
-    """A mapping, or a pandas Series of counts as one; None for anything else."""
+    """The counts in a mapping or in a pandas Series, or None if the value is neither."""
     if isinstance(value, Mapping):
         return value
     if not hasattr(value, "iloc") or value.ndim != 1 or not len(value):
@@ -124,7 +147,7 @@ def counts_in(value: Any) -> Mapping[Any, Any] | None:
 
 
 def checked_counts(counts: Mapping[Any, Any]) -> Ints:
-    """The values of a user's mapping."""
+    """The values of a user's mapping, once they are known to be counts."""
     values = list(counts.values())
     if set(map(type, values)) != {int} or min(values) < 0:
         values = [count_of(n, f"the count of {key!r}") for key, n in counts.items()]

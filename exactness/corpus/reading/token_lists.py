@@ -1,7 +1,7 @@
 """Sentences that are sequences of tokens, and the things that only look like them."""
 
 from collections.abc import Collection, Hashable, Iterable, Iterator
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from numbers import Real
 from typing import Any
 
@@ -19,17 +19,18 @@ _TEXT_FIELDS = ("text", "form", "word", "surface", "token", "value")
 _PLACE_FIELDS = ("i", "id", "idx", "start", "start_char", "start_pos", "offsets", "span")
 # So many tokens, none of them equal to another, cannot be words.
 _TOO_MANY_STRANGERS = 200
+_ITEMS_LOOKED_AT = 20  # of each document
 
 
 class TokenLists(Source):
-    """One reading of some sentences."""
+    """One reading of some sequences of tokens."""
 
     is_read_in_arrays = False
 
     def __init__(self, sentences: Iterable[Any], padding: Collection[object] = ()) -> None:
         self.words: list[Hashable] = []
         self.has_documents = False
-        self._sentences, self._padding = sentences, padding
+        self._sentences, self._padding = sentences, set(padding)
         self._vocabulary, self._documents = VocabularyBuilder(), 0
 
     def batches(self) -> Iterator[Batch]:
@@ -63,6 +64,8 @@ class TokenLists(Source):
             raise TypeError("an array of fractions holds weights, not token ids or counts")
         if hasattr(sentence, "tolist"):  # the items of a tensor are all different objects
             tokens = sentence.tolist()
+        if None in self._padding:
+            tokens = filterfalse(_is_missing, tokens)
         return [x for x in tokens if x not in self._padding] if self._padding else tokens
 
     def _batch(self, tokens: list[Hashable], ends: list[int], starts: list[int]) -> Batch:
@@ -87,10 +90,19 @@ def wrong_type(value: object, name: str, kind: str) -> TypeError:
     )
 
 
+def _is_missing(token: object) -> bool:
+    if isinstance(token, float | np.floating):
+        return bool(token != token)
+    return token is None or type(token).__name__ in ("NAType", "NaTType")  # those of pandas
+
+
 def _check_words(words: list[Hashable], tokens: int) -> None:
-    """Refuse objects that would make every token a different word."""
-    if any(isinstance(word, float) and word != word for word in words):
-        raise ValueError("a token is NaN, a missing value; leave those out of the sentences")
+    """Refuse missing values, and objects that would make every token a different word."""
+    if any(word is not None and _is_missing(word) for word in words):
+        raise ValueError(
+            "a token is a missing value, such as NaN; leave those out of the sentences, or "
+            "pass Corpus(sentences, padding=None) to have that done"
+        )
     for kind, word in {type(word): word for word in words}.items():
         if isinstance(word, str | bytes | Real) or type(word) is tuple:
             continue
@@ -121,3 +133,22 @@ def check_not_counts(items: list[Any]) -> None:
         f"items such as {items[0]!r:.40} look like words with their counts; pass dict(items) if "
         "they are, or lists in place of the tuples if each is a sentence of two tokens"
     )
+
+
+def check_flat_documents(documents: list[Any]) -> None:
+    """Refuse the first documents if it is not clear whether their items are tokens or sentences."""
+    items = [
+        x for doc in documents if isinstance(doc, list | tuple) for x in doc[:_ITEMS_LOOKED_AT]
+    ]
+    if 2 * sum(isinstance(x, str) and " " in x.strip() for x in items) > len(items):
+        raise TypeError(
+            f"the items of these documents, such as {items[0]!r:.40}, look like texts and not "
+            "tokens; pass Corpus.from_texts(texts), or [[tokens] for tokens in documents] if they "
+            "really are tokens"
+        )
+    pairs = [x for x in items if type(x) is tuple and len(x) == 2 and isinstance(x[1], str)]
+    if len(pairs) == len(items) < 2 * sum(tag.isupper() for _, tag in pairs):
+        raise TypeError(
+            f"items such as {items[0]!r:.40} may be tagged words or sentences; pass [[tokens] for "
+            "tokens in documents] for tagged words, or lists in place of the tuples for sentences"
+        )
