@@ -11,6 +11,7 @@ from ..core.writing import AS_UTF_8
 from .output import Output
 from .parser import build_parser
 from .paths import check_not_an_input
+from .save import save
 from .table import report
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports the two signals
@@ -39,6 +40,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         command = options.pop("command")
         if "output" in options:
             check_not_an_input(options["output"], options)
+        if command == "save":
+            _say("note", save(options))
+            return 0
         output = Output(command, options.pop("format", None), options.pop("output", None))
         if command == "table":
             output.write_report(report(**options))

@@ -11,7 +11,7 @@ INPUTS = (
 )
 
 
-def add_input_and_output(parser: ArgumentParser) -> None:
+def add_input(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("input").add_argument
     text = f"what the files are, if not what their extension says: {', '.join(INPUTS)}"
     add("--input", choices=INPUTS, metavar="KIND", help=text)
@@ -45,6 +45,10 @@ def add_input_and_output(parser: ArgumentParser) -> None:
     add("--symbols", action="store_true", help="take symbols such as $, %% and ** for words")
     add("--markup", choices=("drop", "keep"), help="HTML tags and entities in text (default drop)")
     add("--tokenizer", metavar="MODULE:NAME", help="your own function from a sentence to tokens")
+
+
+def add_input_and_output(parser: ArgumentParser) -> None:
+    add_input(parser)
     add = parser.add_argument_group("output").add_argument
     add("--format", choices=FORMATS, help="default text, or what the extension of --output says")
     text = "write to this file: .txt, .csv, .jsonl, .html, .xlsx, or a picture as .png, .svg, .pdf"

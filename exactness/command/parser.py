@@ -8,6 +8,7 @@ from .. import __version__, measures
 from ..core.checks import CORRECTIONS
 from .input_options import add_input_and_output, add_reference_input, names
 from .node_commands import add_node_commands
+from .save import add_save_command
 
 
 class _Once(Action):
@@ -90,6 +91,7 @@ def build_parser() -> ArgumentParser:
         _add_ranking_options(ranking)
     for analysis in phrases, pairs, key, *with_node.values():
         add_input_and_output(analysis)
+    add_save_command(command)
     return parser
 
 

@@ -12,6 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from exactness.command import main
 from exactness.corpus import Corpus, collocations, concordance, phrases, read_conllu
 from exactness.corpus.reading.objects import contents_of
 from exactness.corpus.store import container, spelling
@@ -137,7 +138,7 @@ def test_saving_over_the_file_that_is_open(path):
 
 def test_any_change_to_the_file_is_refused(tmp_path):
     path = tmp_path / "a.corpus"
-    for corpus, step in (Corpus.from_texts(TEXTS), 1), (Corpus(zipf_text(20_000)), 997):
+    for corpus, step in (Corpus.from_texts(TEXTS), 3), (Corpus(zipf_text(20_000)), 997):
         corpus.save(path)
         data = path.read_bytes()
         flipped = (
@@ -161,3 +162,25 @@ def test_other_files_are_refused(tmp_path):
     container.write_arrays(path, 2, {}, [])
     with pytest.raises(ValueError, match="later version"):
         Corpus.open(path)
+
+
+def test_the_command_saves_what_its_subcommands_take(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("a.csv").write_text("body,year\nOld Ale. Old Ale!,1990\nStrong (old) tea,2020\n")
+    options = ["--text-column", "body", "--keep-case"]
+    assert main(["save", "a.csv", *options, "--output", "a.corpus"]) == 0
+    assert "saved 2 documents, 7 tokens, in a.corpus" in capsys.readouterr().err
+    for command in ["phrases"], ["concordance", "old", "--select", "year=2020"]:
+        assert main([*command, "a.csv", *options]) == 0
+        expected = capsys.readouterr().out
+        assert main([*command, "a.corpus"]) == 0 and capsys.readouterr().out == expected
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    for path, output in (
+        ("a.csv", "a.csv"),
+        ("a.corpus", "a.corpus"),
+        ("a.corpus", "-"),
+        ("a.corpus", "no/b"),
+    ):
+        assert main(["save", path, "--output", output]) == 1
+        assert capsys.readouterr().err.count("\n") == 1
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before

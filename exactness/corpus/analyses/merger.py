@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import cache
 from itertools import chain
 from operator import itemgetter
 from typing import Any
@@ -22,6 +22,7 @@ from ..text.user_words import spelt
 #: A ranking of phrases or pairs, or tuples of words with the best first.
 Found = Ranking | Iterable[Sequence[Hashable]]
 _FORMAT = 1
+_PLAIN_LETTERS = re.compile("[a-z]+")
 
 
 class PhraseMerger:
@@ -162,9 +163,15 @@ def phrases_of(found: Any) -> list[Phrase]:
 
 def with_spellings(phrases: Sequence[Phrase], vocabulary: Vocabulary) -> list[Phrase]:
     """Each phrase as it was given, and next to it as the text would spell it, if that differs."""
-    tokens_of = cache(lambda word: spelt(word, vocabulary))
-    both = (x for own in phrases for x in (own, tuple(chain.from_iterable(map(tokens_of, own)))))
-    return [phrase for phrase in dict.fromkeys(both) if len(phrase) > 1]
+    words = set(chain.from_iterable(phrases))
+    if spelt("plain letters", vocabulary) == ("plain", "letters"):  # which spares most words a look
+        words = {x for x in words if isinstance(x, str) and not _PLAIN_LETTERS.fullmatch(x)}
+    respelt = {x: tokens for x in words if (tokens := spelt(x, vocabulary)) != (x,)}
+    if not respelt:
+        return list(phrases)
+    others = (tuple(token for x in own for token in respelt.get(x, [x])) for own in phrases)
+    both = dict.fromkeys(chain.from_iterable(zip(phrases, others)))
+    return [phrase for phrase in both if len(phrase) > 1]
 
 
 def merged_tokens(phrases: Sequence[Phrase], delimiter: str) -> list[str]:

@@ -60,7 +60,7 @@ def matches(contents: Contents, pattern: Pattern) -> Stretches:
     anchors = _anchors(pattern, _sample(len(contents.ids)))[1]
     reach = int(min(greatest_length(pattern), len(contents.ids)))
     found = []
-    for block in _blocks(contents.gaps) if reach else ():
+    for block in contents.passing(_blocks(contents.gaps)) if reach else ():
         places = [anchor.places_in(block) for anchor in anchors]
         centres = places[0] if len(places) == 1 else np.unique(joined(places))
         if isinstance(pattern, Token):

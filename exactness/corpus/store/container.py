@@ -7,7 +7,7 @@ The header gives the type, the length and the checksum of each array.
 import json
 import mmap
 import os
-from collections.abc import Iterator
+import sys
 from struct import Struct
 from typing import Any
 from zlib import crc32
@@ -99,26 +99,19 @@ def _checksum(data: Bytes) -> int:
     def sums(span: slice) -> bytes:
         part = data[:whole_pages][span]
         totals: bytes = part.view("<u8").reshape(-1, _PAGE // 8).sum(1).astype("<u8").tobytes()
-        _release(part)
+        release(part)
         return totals
 
     parts = in_background(sums, spans(whole_pages, _PAGES_AT_A_TIME * _PAGE), threads=2)
     return crc32(b"".join(parts) + data[whole_pages:].tobytes())
 
 
-def scanned(values: NDArray[Any], at_a_time: int) -> Iterator[tuple[int, NDArray[Any]]]:
-    """Each part of an array, with its start. A mapped file leaves memory again as it is passed."""
-    for span in spans(len(values), at_a_time):
-        yield span.start, (part := values[span])
-        _release(part)
-
-
-def _release(part: NDArray[Any]) -> None:
+def release(part: NDArray[Any]) -> None:
     """Let go of the pages behind part of a mapped array. They come back if they are used again."""
     owner: object = part
     while isinstance(owner, np.ndarray):
         owner = owner.base
-    if isinstance(owner, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):  # Windows lacks it
+    if isinstance(owner, mmap.mmap) and len(part) and sys.platform != "win32":
         start = part.ctypes.data - np.frombuffer(owner, np.uint8, 1).ctypes.data
         skipped = start % mmap.PAGESIZE
         owner.madvise(mmap.MADV_DONTNEED, start - skipped, part.nbytes + skipped)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import pairwise
@@ -12,7 +12,7 @@ import numpy as np
 
 from ...arrays.arithmetic import spans
 from .batch import END, PUNCTUATION, Batch, Description, Source
-from .container import scanned
+from .container import release
 from .ragged import Bytes, Ints, Lengthening, Mask, joined, narrowed, offsets_of
 from .spelling import Spelling
 from .vocabulary import Vocabulary
@@ -114,9 +114,16 @@ class Contents(Source):
 
     @cached_property
     def sentence_bounds(self) -> Ints:
-        parts = scanned(self.gaps, _TOKENS_AT_A_TIME)
-        ends = (np.flatnonzero(gaps == END) + (start + 1) for start, gaps in parts)
+        blocks = self.passing(spans(len(self.gaps), _TOKENS_AT_A_TIME))
+        ends = (np.flatnonzero(self.gaps[block] == END) + (block.start + 1) for block in blocks)
         return joined([np.zeros(1, np.int64), *ends])
+
+    def passing(self, blocks: Iterable[slice]) -> Iterator[slice]:
+        """Each block of tokens in turn. A mapped file leaves memory again as it is passed."""
+        for block in blocks:
+            yield block
+            for values in self.gaps, *(layer.ids for layer in self.layers.values()):
+                release(values[block])
 
     def goes_on(self, span: slice) -> Mask:
         """For each token of a span, whether a phrase may run on from it to the next."""
@@ -128,18 +135,6 @@ class Contents(Source):
             goes_on &= is_word[: len(goes_on)]
             goes_on[: len(is_word) - 1] &= is_word[1:]
         return goes_on
-
-    @cached_property
-    def phrase_ends(self) -> Ints:
-        """The last token of each stretch that no punctuation interrupts."""
-        return np.flatnonzero(~self.goes_on(slice(None)))
-
-    @cached_property
-    def punctuation_tokens(self) -> Ints | None:
-        """Where punctuation stands as a token of its own, if it ever does."""
-        vocabulary, ids = self.layers["word"]
-        marks = vocabulary.punctuation
-        return np.flatnonzero(marks[ids]) if marks.any() else None
 
     def batches(self) -> Iterator[Batch]:
         bounds, starts = self.sentence_bounds, self.documents.starts[:-1]

@@ -107,3 +107,27 @@ class Spelling:
         data = self.text.take(ranges(self._offsets.take(chunks), lengths)).tobytes()
         cuts = offsets_of(lengths).take(offsets_of(stops - starts)).tolist()
         return [data[i:j].decode(errors="replace") for i, j in pairwise(cuts)]
+
+
+class SpellingBuilder:
+    """Gathers the chunks of a text, a block at a time, in as little room as they will end in."""
+
+    def __init__(self) -> None:
+        self._chunks, self._lines = ChunkNumbers(), Lengthening(np.uint8)
+        self._starts: list[Ints] = []
+
+    def add(self, numbers: Ints, new: Bytes, document_starts: Ints) -> None:
+        """`new` has the chunks that were not met before, each with a line feed after it."""
+        self._starts.append(document_starts + len(self._chunks))
+        self._chunks.extend(numbers)
+        self._lines.extend(new)
+
+    def build(self, sizes: Ints) -> Spelling:
+        """`sizes` has the number of tokens in each distinct chunk."""
+        text, starts = (
+            self._lines.finished(),
+            joined([*self._starts, np.array([len(self._chunks)])]),
+        )
+        ends = np.flatnonzero(text == ord("\n"))
+        text[ends] = ord(" ")
+        return Spelling(self._chunks, text, np.diff(ends, prepend=-1), sizes, starts)

@@ -15,7 +15,7 @@ from ..store.batch import END, HYPHEN, SPACE, Batch, Source
 from ..store.builder import check_sentence_length
 from ..store.numbering import PADDING, StringNumbers, between_spaces
 from ..store.ragged import Bytes, Growing, Ints, joined, offsets_of
-from ..store.spelling import Spelling
+from ..store.spelling import Spelling, SpellingBuilder
 from .passages import Passage as Passage
 from .segmenting import check_segmentable
 from .tokenizer import MARKS, Tokenizer
@@ -57,7 +57,7 @@ class EncodedText(Source):
         self.words: list[Hashable] = []
         self.has_documents, self.text_options = False, tokenizer.options
         self._passages, self._tokenizer = passages, tokenizer
-        self._kept: list[_Chunks] | None = [] if keep_spelling else None
+        self._kept = SpellingBuilder() if keep_spelling else None
         self._sizes = Growing(np.int32)  # how many tokens each distinct chunk holds
 
     def batches(self) -> Iterator[Batch]:
@@ -66,21 +66,15 @@ class EncodedText(Source):
         blocks, sentences = _blocks(self._passages, self._tokenizer), _WholeSentences()
         for chunks in in_background(lambda x: _chunks(x, numbers, lines_apart), blocks):
             if self._kept is not None:
-                self._kept.append(chunks)
+                self._kept.add(chunks.numbers, chunks.new, chunks.document_starts)
             yield from sentences.add(*lexicon.tokens(chunks))
         yield from sentences.finish()
         self.has_documents = sentences.documents > 1
 
     def spelling(self) -> Spelling:
         """The text as written, once the batches are read."""
-        kept = self._kept or []
-        before = offsets_of(np.array([len(x.numbers) for x in kept], np.int64))
-        starts = joined([*(x.document_starts + n for x, n in zip(kept, before)), before[-1:]])
-        text = joined([x.new for x in kept]).astype(np.uint8, copy=False)
-        ends = np.flatnonzero(text == _LINE_FEED)
-        text[ends] = ord(" ")
-        chunks = joined([x.numbers for x in kept])
-        return Spelling(chunks, text, np.diff(ends, prepend=-1), self._sizes.values, starts)
+        assert self._kept
+        return self._kept.build(self._sizes.values)
 
 
 def _blocks(passages: Iterable[Passage], tokenizer: Tokenizer) -> Iterator[_Block]:
