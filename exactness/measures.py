@@ -7,8 +7,8 @@
         other       n21       n22      R2
                     C1        C2       N        m11 = R1 C1 / N
 
-No measure adds a constant to dodge a zero. Where its formula has an infinite limit the value is
-infinite, and where it is 0/0 the value is NaN.
+Where a formula has an infinite limit the value is infinite, and where it is 0/0 the value is NaN.
+Only `log_ratio` replaces a zero, because its author defines it so.
 
 >>> oil = [[17, 229], [935, 1381647]]
 >>> round(fisher(oil), 2), round(pmi(oil), 2), round(log_dice(oil), 2)
@@ -231,20 +231,27 @@ def log_odds_ratio(ops: Arithmetic, a: Count, b: Count, c: Count, d: Count) -> N
 def log_ratio(ops: Arithmetic, a: Count, b: Count, c: Count, d: Count) -> Number:
     """The binary log of the relative risk, log2((n11/R1) / (n21/R2)) (Hardie 2014).
 
-    Negative if n11 < m11, -inf if n11 = 0, inf if n21 = 0, and NaN if both are or a row is empty.
+    An n11 or n21 of 0 counts as a half, and the sign is then that of the half. Otherwise it is
+    negative if n11 < m11. NaN if both are 0 or a row is empty.
     """
-    return _log_quotient(ops, a * (c + d), c * (a + b), ops.determinant(a, b, c, d)) * _BITS
+    # Everything is doubled, so that a half is whole and the difference stays exact.
+    twice_a = ops.where(b * c > 0, ops.maximum(a + a, 1), a + a)
+    twice_c = ops.where(a * d > 0, ops.maximum(c + c, 1), c + c)
+    top, bottom = twice_a * (c + d), twice_c * (a + b)
+    difference = ops.where(a * c > 0, 2 * ops.determinant(a, b, c, d), top - bottom)
+    return _log_quotient(ops, top, bottom, difference) * _BITS
 
 
-@measure(groups_rows=True)
+@measure(groups_rows=True, is_confidence_limit=True)
 def conservative_log_ratio(
     ops: Arithmetic, a: Count, b: Count, c: Count, d: Count, *, alpha: float = 0.05, tests: int = 1
 ) -> Number:
     """LRC: the end nearest to 0 of the exact confidence interval of `log_ratio` (Evert 2022).
 
     Takes the options ``alpha=0.05`` and ``tests=1``; the interval's level is ``alpha / tests``,
-    from 1e-50 to 0.5. Negative if n11 < m11, and finite with zero cells. 0 if the interval
-    includes 0, as it does with an empty row.
+    from 1e-50 to 0.5. In a ranking, ``tests`` is the size of the family unless you give it.
+    Negative if n11 < m11, and finite with zero cells. 0 if the interval includes 0, as it does
+    with an empty row, and for a keyword that fails the test on documents.
     """
     level = finite_number(alpha, "alpha") / whole_number(tests, "tests", 1)
     if not _SMALLEST_ALPHA <= level <= 0.5:

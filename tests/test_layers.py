@@ -58,7 +58,17 @@ def test_sampling_and_the_binomial_test_need_no_numpy():
     assert done.stdout == "True 1.0\n"
 
 
-FOLDERS = ["store", "text", "reading", "finding", "counting", "scoring", "results", "analyses"]
+FOLDERS = [
+    "store",
+    "text",
+    "reading",
+    "finding",
+    "counting",
+    "scoring",
+    "comparing",
+    "results",
+    "analyses",
+]
 
 
 def test_the_corpus_layers_folders_import_one_way():

@@ -6,7 +6,8 @@ from typing import Any, NoReturn
 
 from .. import __version__, measures
 from ..core.checks import CORRECTIONS
-from .input_options import add_input_and_output, add_reference_input, names
+from .comparisons import add_design, add_sides
+from .input_options import add_input_and_output, names
 from .node_commands import add_node_commands
 from .save import add_save_command
 
@@ -56,9 +57,6 @@ def build_parser() -> ArgumentParser:
 
     phrases = command("phrases", "rank phrases of any length by their weakest link")
     add = phrases.add_argument
-    add("--min-length", type=int, metavar="N", help="the fewest words (default 2)")
-    add("--max-length", type=int, metavar="N", help="the most words (default 5)")
-    add("--fragments", action="store_true", help="keep the parts of longer phrases")
     add("--pattern", metavar="TAGS", help="only these tags, such as '(ADJ|NOUN)+ NOUN'")
 
     pairs = command("collocations", "rank the pairs of words in a corpus")
@@ -75,36 +73,42 @@ def build_parser() -> ArgumentParser:
     near = with_node["collocates"]
     near.add_argument("--versus", metavar="NODE", help="contrast them with those of this node")
 
-    key = command("keywords", "rank the words of a target corpus against a reference corpus")
-    add = key.add_argument
-    text = "the reference, unless it is the second of two paths"
-    add("--reference", action="extend", nargs="+", metavar="PATH", help=text)
-    add_reference_input(key)
-    text = "compare these documents of one corpus with the rest"
-    add("--target", action="append", metavar="FIELD=VALUE", help=text)
-    add("--sizes", type=int, nargs=2, metavar="N", help="the true totals of two partial lists")
-    for ranking in key, near:
-        text = "what a word must pass as, in a comparison (default documents, if there are any)"
-        ranking.add_argument("--unit", choices=("documents", "tokens"), help=text)
+    key = command("keywords", "rank the words or phrases that mark some documents out from others")
+    add_sides(key)
+    for comparison in key, near:
+        add_design(comparison)
+    words = command("words", "list words or n-grams with their counts and dispersion")
+    _add_filters(words)
+    for ranking, fewest, most in (phrases, 2, 5), (key, 1, 1), (words, 1, 1):
+        add = ranking.add_argument
+        add("--min-length", type=int, metavar="N", help=f"the fewest words (default {fewest})")
+        add("--max-length", type=int, metavar="N", help=f"the most words (default {most})")
+        if ranking is not words:
+            add("--fragments", action="store_true", help="keep the parts of longer phrases")
 
     for ranking in phrases, pairs, near, with_node["sketch"], key:
         _add_ranking_options(ranking)
-    for analysis in phrases, pairs, key, *with_node.values():
+    for analysis in phrases, pairs, key, words, *with_node.values():
         add_input_and_output(analysis)
     add_save_command(command)
     return parser
 
 
-def _add_ranking_options(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("ranking").add_argument
-    several: dict[str, Any] = {"action": "extend", "type": names, "metavar": "NAME,..."}
-    add("--measure", metavar="NAME", help=f"one of {', '.join(measures.NAMES)} (default fisher)")
-    add("--extra", **several, help="further columns: measures, per_million or dp")
+def _add_filters(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("choosing rows").add_argument
     add("--top", type=int, metavar="N", help="only the best N rows")
     add("--min-count", type=int, metavar="N", help="leave out rarer rows")
     add("--min-documents", type=int, metavar="N", help="leave out rows in fewer documents")
     text = "leave out the words of this file, or the function words of a language such as en"
     add("--stop-words", action="append", metavar="FILE", help=text)
+
+
+def _add_ranking_options(parser: ArgumentParser) -> None:
+    _add_filters(parser)
+    add = parser.add_argument_group("ranking").add_argument
+    several: dict[str, Any] = {"action": "extend", "type": names, "metavar": "NAME,..."}
+    add("--measure", metavar="NAME", help=f"one of {', '.join(measures.NAMES)} (default fisher)")
+    add("--extra", **several, help="further columns: measures, per_million or dp")
     add("--alternative", choices=("greater", "less", "two-sided", "observed"), help="the tail")
     add("--correction", choices=CORRECTIONS, help="add p-values adjusted for multiple testing")
     add("--family", type=int, metavar="N", help="correct for N hypotheses (default all possible)")

@@ -44,6 +44,13 @@ class Definition(NamedTuple):
     is_overlap: bool = False
     #: Whether its formula sorts rows by kind, and so gains from seeing many at once.
     groups_rows: bool = False
+    #: Whether it is the end of a confidence interval, and takes the options alpha and tests.
+    is_confidence_limit: bool = False
+
+    @property
+    def options(self) -> dict[str, float]:
+        """Those that `functools.partial` has bound."""
+        return self.formula.keywords if isinstance(self.formula, partial) else {}
 
 
 BY_NAME: dict[str, Definition] = {}
@@ -56,6 +63,7 @@ def measure(
     bound: Callable[[float, int], float] | None = None,
     is_overlap: bool = False,
     groups_rows: bool = False,
+    is_confidence_limit: bool = False,
 ) -> Callable[[Formula], BuiltInMeasure]:
     """Register ``formula(ops, a, b, c, d)`` under its name, and make it a function of a table."""
 
@@ -67,9 +75,8 @@ def measure(
 
         of_table.__name__ = of_table.__qualname__ = name
         of_table.__module__, of_table.__doc__ = formula.__module__, formula.__doc__
-        BY_NAME[name] = Definition(
-            name, of_table, formula, test, scores_by_pvalue, bound, is_overlap, groups_rows
-        )
+        traits = scores_by_pvalue, bound, is_overlap, groups_rows, is_confidence_limit
+        BY_NAME[name] = Definition(name, of_table, formula, test, *traits)
         return of_table
 
     return register

@@ -21,7 +21,9 @@ from .analyses.offsets import offsets
 from .analyses.phrases import phrases
 from .analyses.sketch import word_sketch
 from .analyses.spectrum import Spectrum, frequency_spectrum
-from .counting.words import DocumentCounts, count_words
+from .analyses.word_list import word_list
+from .counting.words import count_words
+from .documents import DocumentCounts
 from .finding.nodes import Node
 from .pairs import PairCounts, count_pairs
 from .reading.conllu import read_conllu
@@ -75,5 +77,6 @@ __all__ = [
     "read_vertical",
     "read_xml",
     "tokenize",
+    "word_list",
     "word_sketch",
 ]

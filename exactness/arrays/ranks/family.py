@@ -14,7 +14,7 @@ import numpy as np
 from ...core.checks import Correction
 from ..arithmetic import Floats
 from ..corrections import adjusted_in_order
-from ..runs import Ints
+from ..runs import Ints, offsets_of
 
 # An outcome this close to a p-value in its log counts as reaching it, whatever the rounding.
 _TIED_WITHIN = 1e-7
@@ -29,17 +29,18 @@ class Family(NamedTuple):
     probabilities: Floats
     #: For each other word, the smallest log p-value that it could have, and else infinity.
     floors: Floats
+    #: How many words each stands for.
+    copies: Ints
     #: 2 if either tail may give the p-value without being doubled, and else 1.
     chances: int
 
-    def can_reach(self, log_pvalue: float) -> int:
-        """How many words could have had a p-value this small."""
-        reaching = self.outcome_deals[self.outcome_logs <= log_pvalue]
-        return int(np.count_nonzero(np.isin(self.deals, reaching) | (self.floors <= log_pvalue)))
-
-    def smallest_log_pvalue(self) -> float:
+    def smallest_log_pvalue(self, adjusted: bool) -> float:
+        """The smallest that any word could have, before or after Bonferroni's correction."""
         used = np.isin(self.outcome_deals, self.deals)
-        return float(min(self.outcome_logs[used].min(initial=0), self.floors.min(initial=0)))
+        logs = np.array([min(self.outcome_logs[used].min(initial=0), self.floors.min(initial=0))])
+        return float(
+            (self.adjusted(logs, np.zeros(1, np.intp), "bonferroni") if adjusted else logs)[0]
+        )
 
     def adjusted(self, log_pvalues: Floats, words: Ints, correction: Correction) -> Floats:
         """Adjust these words' log p-values. The other words count as tests that found nothing."""
@@ -50,7 +51,7 @@ class Family(NamedTuple):
         passed = words[order] if correction == "holm" else words[:0]
         sizes = self._listed_sizes(logs, passed) + self._other_sizes(logs, passed)
         adjusted = np.zeros(len(words))
-        family = len(self.deals) * self.chances
+        family = int(self.copies.sum()) * self.chances
         adjusted[order] = adjusted_in_order(logs, np.maximum(sizes, 1), correction, family)
         return np.maximum(adjusted, log_pvalues)
 
@@ -59,7 +60,7 @@ class Family(NamedTuple):
         steps = logs.searchsorted(self.outcome_logs - _TIED_WITHIN)
         reached = np.flatnonzero(steps < len(logs))
         steps, deals = steps[reached], self.outcome_deals[reached].astype(np.int64)
-        words = np.bincount(self.deals + 1, minlength=int(deals.max(initial=0)) + 2)[deals + 1]
+        words = np.bincount(self.deals + 1, self.copies, int(deals.max(initial=0)) + 2)[deals + 1]
         if len(passed):
             # An outcome counts for the words that remain when it is first reached, to be safe.
             gone = np.sort((self.deals[passed] << 32) + np.arange(len(passed)))
@@ -71,7 +72,9 @@ class Family(NamedTuple):
 
     def _other_sizes(self, logs: Floats, passed: Ints) -> Ints:
         """How many of the other words could reach each p."""
-        sizes = np.sort(self.floors).searchsorted(logs + _TIED_WITHIN, "right")
+        order = self.floors.argsort()
+        reaching = self.floors[order].searchsorted(logs + _TIED_WITHIN, "right")
+        sizes = offsets_of(self.copies[order])[reaching]
         if len(passed):
             is_other = np.isfinite(self.floors[passed])
             sizes -= is_other.cumsum() - is_other

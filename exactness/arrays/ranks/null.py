@@ -96,4 +96,12 @@ class RankNull:
                 unlisted
             ]
         chances = 2 if alternative == "observed" else 1
-        return Family(deals, outcomes.deals, log_pvalues, outcomes.probabilities, floors, chances)
+        return Family(
+            deals,
+            outcomes.deals,
+            log_pvalues,
+            outcomes.probabilities,
+            floors,
+            self._totals.copies,
+            chances,
+        )

@@ -41,6 +41,30 @@ class Totals(NamedTuple):
     part_words: Ints
     part_deals: Ints
     is_stratified: bool
+    copies: Ints  # how many words each stands for
+
+    def starting_with(self, chosen: Ints) -> Totals:
+        """These ascending words, and then the others, which are wanted only as their family.
+
+        Others that have the same single deal become one word, with copies.
+        """
+        if len(chosen) == len(self.observed):
+            return self
+        strata = np.bincount(self.part_words, minlength=len(self.observed))
+        strata[chosen] = 0
+        kept = np.append(chosen, np.flatnonzero(strata > 1))
+        numbers = np.full(len(strata), -1)
+        numbers[kept] = np.arange(len(kept))
+        is_kept = numbers[self.part_words] >= 0
+        deals, copies = np.unique(self.part_deals[~is_kept], return_counts=True)
+        return self._replace(
+            observed=np.append(self.observed[kept], np.zeros_like(deals)),
+            part_words=np.append(
+                numbers[self.part_words[is_kept]], len(kept) + np.arange(len(deals))
+            ),
+            part_deals=np.append(self.part_deals[is_kept], deals),
+            copies=np.append(np.ones_like(kept), copies),
+        )
 
     @staticmethod
     def joined(tests: Sequence[Totals]) -> Totals:
@@ -55,15 +79,16 @@ class Totals(NamedTuple):
             np.concatenate([x.part_words + first for x, first in zip(tests, words)]),
             np.concatenate([x.part_deals + first for x, first in zip(tests, deals)]),
             any(x.is_stratified for x in tests),
+            np.concatenate([x.copies for x in tests]),
         )
 
 
-def precedence_of(contents: Hashes, is_target: Mask) -> Ints:
+def precedence_of(contents: Hashes, labels: Ints | Mask) -> Ints:
     """An order of the units that follows from a hash of their contents, not from their labels.
 
     Units with the same contents are shuffled in a way that does not depend on their given order.
     """
-    kinds = mixed(contents) + is_target
+    kinds = mixed(contents) + labels.astype(np.uint64)
     order = kinds.argsort()
     bounds = run_bounds(kinds[order])
     copy_numbers = np.arange(len(order)) - bounds[:-1].repeat(np.diff(bounds))
@@ -107,7 +132,8 @@ def rank_totals(entries: Entries, units: Units, words: int) -> Totals:
     keys, part_deals = numbered(shape_of[part_strata[kept]] * base + having[kept])
     shape_numbers, holding = np.divmod(keys.astype(np.int64), base)
     deals = Deals(*np.divmod(shapes[shape_numbers], base), holding, np.full(len(keys), top))
-    return Totals(observed, deals, ids[starts[kept]], part_deals, int(is_mixed.sum()) > 1)
+    is_stratified, copies = int(is_mixed.sum()) > 1, np.ones(words, np.intp)
+    return Totals(observed, deals, ids[starts[kept]], part_deals, is_stratified, copies)
 
 
 def _in_order(entries: Entries, units: Units, words: int) -> tuple[Ints, Ints, Floats | None]:

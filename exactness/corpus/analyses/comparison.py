@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from typing_extensions import Unpack
 
-from ...arrays import adjust_log_pvalues
 from ...arrays.arithmetic import Floats
 from ...core._numerics.arithmetic import without_signed_zero
 from ...core.measure import BY_NAME, Definition
@@ -19,7 +18,7 @@ from ..reading.objects import Sentences
 from ..results.ranking import Ranking
 from ..scoring.options import Options, Request, Tail
 from ..scoring.order import mean_ranks
-from ..scoring.pipeline import family_of, ranked, tail_of
+from ..scoring.pipeline import ranked
 from ..scoring.tables import Figures
 from ..store.ragged import Ints
 from .collocations import PairTables, window_pairs
@@ -79,11 +78,11 @@ class _ComparisonTables(PairTables):
         ranks, shown = {}, filtered.searchsorted(rows)
         for name, measure in BY_NAME.items():
             if measure.test:
-                logs = self.log_pvalues(measure, filtered, tail_of(self, request))
+                logs = self.log_pvalues(measure, filtered, self.tail_for(request))
                 # A table of one pair has no degree of freedom for t.
                 ranks[name] = mean_ranks(-np.nan_to_num(logs))
                 if request.correction:
-                    logs = adjust_log_pvalues(logs, request.correction, family_of(self, request))
+                    logs = self.adjusted(logs, filtered, request.correction, request)
                 columns |= {f"log_{name}_pvalue": logs[shown], f"{name}_rank": ranks[name][shown]}
         self.correlations = {
             (x, y): _correlation(ranks[x], ranks[y]) for x, y in combinations(ranks, 2)

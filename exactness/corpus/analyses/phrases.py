@@ -13,6 +13,7 @@ from ...arrays.arithmetic import Floats, spans
 from ...core.checks import whole_number
 from ...core.measure import Definition, Measure
 from ..counting.cuts import Cuts
+from ..counting.features import hyphen_cuts
 from ..counting.ngrams import LONGEST_PHRASE, NGrams, Places
 from ..finding.features import WordSequence
 from ..finding.nodes import as_words
@@ -20,10 +21,10 @@ from ..finding.tags import TagPattern
 from ..reading.objects import Sentences, source_of
 from ..results.ranking import Ranking
 from ..scoring.dispersion import spread_of
-from ..scoring.fragments import NO_STRETCH, cut_hyphenated_words, first_of_each, judged
+from ..scoring.fragments import NO_STRETCH, first_of_each, is_mostly, judged
 from ..scoring.options import Options, Request, Tail
 from ..scoring.order import best_first, places_by
-from ..scoring.pipeline import ranked, tail_of
+from ..scoring.pipeline import ranked
 from ..scoring.tables import Cells, Figures, Spread, Tables
 from ..scoring.words import NO_WORD, PhraseWords
 from ..store.batch import HYPHEN, SPACE
@@ -166,7 +167,7 @@ class _PhraseTables(Tables):
         def admitted_counts(length: int, found: Places) -> Ints:
             admitted = np.ones(len(found.counts), bool)
             if cuts_hyphens:
-                admitted &= ~cut_hyphenated_words(gaps, *found, length)
+                admitted &= ~is_mostly(hyphen_cuts(gaps, found, length), found.counts)
             if self._tags:
                 matches = self._tags.matches(found.places, length)
                 admitted &= 2 * sums_in_runs(matches, found.counts) >= found.counts
@@ -199,7 +200,7 @@ class _PhraseTables(Tables):
                 documents[at] = joined(list(blocks))
         return columns
 
-    def rates(self, name: str, cells: Cells) -> Figures:
+    def rates(self, name: str, rows: Ints, cells: Cells) -> Figures:
         return {name: 1e6 * cells.n11 / len(self._contents.ids)}
 
     def chosen(self, rows: Ints) -> Ints:
@@ -222,7 +223,7 @@ class _PhraseTables(Tables):
     def _best_of_each(self, rows: Ints, stretches: Ints) -> Mask:
         """Which of these pieces would be ranked above all the others of their stretch."""
         is_best: Mask = np.bincount(stretches)[stretches] == 1
-        rivals, tail = np.flatnonzero(~is_best), tail_of(self, self._request)
+        rivals, tail = np.flatnonzero(~is_best), self.tail_for(self._request)
         scores = self.scores(self._request.measure, rows[rivals], tail)
         places = places_by(-scores if tail == "less" else scores)
         highest = np.full(stretches.max(initial=0) + 1, len(rows))

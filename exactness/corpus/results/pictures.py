@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from math import log
+from collections.abc import Sequence
 from os.path import basename
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ...core.measure import BY_NAME
 from ...core.optional_packages import require
 from ..store.contents import Documents
 from ..store.ragged import Ints
@@ -35,7 +33,7 @@ def draw_scores(ranking: Ranking, ax: Axes | None) -> Figure:
     if "relation" in ranking.figures:
         labels = [f"{x} ({y})" for x, y in zip(labels, ranking.figures["relation"])]
     ax = _axes(ax, 0.9 + _ROW_HEIGHT * max(len(labels), 4))
-    scores, rows = ranking.figures["score"], np.arange(len(labels))
+    scores, rows = ranking.figures.get("score", ranking.figures["count"]), np.arange(len(labels))
     shown, endless = _with_edges(scores)
     ax.hlines(rows, 0, shown, color=_GREY, zorder=1)
     _dots(ax, shown, rows, endless, _BLUE, 22)
@@ -45,30 +43,6 @@ def draw_scores(ranking: Ranking, ax: Axes | None) -> Figure:
     ax.set_xlabel(_EVIDENCE if ranking.measure == "fisher" else ranking.measure)
     for node in map(str, ranking.words.node):
         ax.set_title(f"Collocates of \u201c{_shortened(node)}\u201d", **_lettering([node]))
-    return _figure(ax)
-
-
-def draw_keywords(ranking: Ranking, top: int, ax: Axes | None) -> Figure:
-    """Effect size against evidence, with the strongest words on each side named."""
-    ax = _axes(ax, 4.6)
-    fisher = BY_NAME["fisher"].test
-    assert fisher
-    logs = ranking.figures.get("log_pvalue")
-    logs = ranking.cells.log_pvalues(fisher, "two-sided") if logs is None else logs
-    evidence = np.nan_to_num(logs / -log(10))
-    effect, endless = _with_edges(ranking.cells.scores(BY_NAME["log_ratio"]))
-    named: list[int] = []
-    for side, colour in (effect >= 0, _BLUE), (effect < 0, _ORANGE):
-        _dots(ax, effect[side], evidence[side], endless[side], colour, 9)
-        rows = np.flatnonzero(side)[:: 1 if colour == _BLUE else -1]
-        share = top if side.all() else (top + (colour == _BLUE)) // 2
-        named += rows[np.argsort(-evidence[rows], kind="stable")[:share]].tolist()
-    ax.axvline(0, color="0.6", linewidth=0.6, zorder=0)
-    ax.margins(x=0.12, y=0.08)
-    note = "; triangles occur on one side only" if endless.any() else ""
-    ax.set(xlabel=f"Effect size (log ratio{note})", ylabel=f"Evidence ({_EVIDENCE})")
-    labels = [_shortened(str(word)) for (word,) in ranking.words[np.array(named, np.intp)].tuples()]
-    _label_points(ax, labels, zip(effect[named], evidence[named]))
     return _figure(ax)
 
 
@@ -119,39 +93,6 @@ def _dots(ax: Axes, x: Any, y: Any, endless: Any, colour: str, size: int) -> Non
     for rows, marker in (~endless, "o"), (endless & (x > 0), ">"), (endless & (x < 0), "<"):
         options = {"linewidths": 0, "alpha": 0.5 if many else 1, "rasterized": many}
         ax.scatter(x[rows], y[rows], size, colour, marker=marker, **options)  # type: ignore[arg-type]
-
-
-def _label_points(ax: Axes, labels: list[str], points: Iterable[tuple[float, float]]) -> None:
-    """Put each label at the nearest place that is free and inside the axes, with a line to it."""
-    _figure(ax).draw_without_rendering()
-    lettering, frame = _lettering(labels), ax.get_window_extent()
-    placed: list[Any] = []
-    line = {"arrowstyle": "-", "color": "0.6", "linewidth": 0.4, "shrinkA": 0, "shrinkB": 1.5}
-    for label, point in zip(labels, points):
-        text = ax.annotate(
-            label, point, (0, 0), textcoords="offset points", va="center", fontsize=8, **lettering
-        )
-        outward = 1 if point[0] >= 0 else -1
-        spots = [
-            (side * x, y)
-            for y in range(-45, 91, 3)
-            for x in (4, 16, 32, 56)
-            for side in (outward, -outward)
-        ]
-        for x, y in sorted(spots, key=lambda spot: spot[0] ** 2 + spot[1] ** 2):
-            text.set(position=(x, y), ha="left" if x > 0 else "right")
-            box = text.get_window_extent().padded(0.5)
-            if (
-                frame.contains(*box.min)
-                and frame.contains(*box.max)
-                and not box.count_overlaps(placed)
-            ):
-                placed.append(box)
-                if abs(x) + abs(y) > 8:
-                    ax.annotate("", point, (x, y), textcoords="offset points", arrowprops=line)
-                break
-        else:
-            text.remove()
 
 
 def _shortened(label: str) -> str:

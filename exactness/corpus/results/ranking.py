@@ -21,7 +21,8 @@ from ..store.contents import Contents
 from ..store.ragged import Ints
 from . import export
 from .frame import Frame
-from .pictures import draw_keywords, draw_scores
+from .keyword_pictures import draw_groups, draw_keywords
+from .pictures import draw_scores
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -77,23 +78,26 @@ class Ranking(Frame[Row]):
     """
 
     def __init__(self, rows: RankedRows) -> None:
-        self.words, self.cells, self.figures, self._feature, self.measure = rows
+        self.words, self._cells, self.figures, self._feature, self.measure = rows
 
     def __len__(self) -> int:
-        return len(self.cells.n11)
+        return len(self.words.ids[0])
 
     def take(self, rows: Ints | slice) -> Self:
         part = copy(self)
-        part.words, part.cells = self.words[rows], self.cells.take(rows)
+        part.words, part._cells = self.words[rows], self._cells and self._cells.take(rows)
         part.figures = {name: column[rows] for name, column in self.figures.items()}
         return part
 
     def _fields(self) -> dict[str, Iterable[object]]:
-        a, b, c, d = (x.tolist() for x in self.cells)
+        tables = {}
+        if self._cells:
+            a, b, c, d = (x.tolist() for x in self._cells)
+            tables["table"] = map(Table.of_checked, zip(zip(a, b), zip(c, d)))
         return {
             "words": self.words.tuples(),
             **(self.words.columns() if isinstance(self.words, PhraseWords) else {}),
-            "table": map(Table.of_checked, zip(zip(a, b), zip(c, d))),
+            **tables,
             **{name: column.tolist() for name, column in self.figures.items()},
         }
 
@@ -106,18 +110,21 @@ class Ranking(Frame[Row]):
 
         It has lists of words, then arrays of figures, then the table's other three cells.
         """
-        figures = self.figures | dict(zip(_OTHER_CELLS, self.cells[1:]))
+        figures = self.figures | dict(zip(_OTHER_CELLS, self._cells[1:] if self._cells else ()))
         copies = {k: x.tolist() if x.dtype == object else x.copy() for k, x in figures.items()}
         return self.words.columns() | copies
 
     def _shown(self, width: int | None) -> tuple[list[tuple[str, ...]], Container[int]]:
         columns = {k: x for k, x in self.columns().items() if k not in _OTHER_CELLS}
-        return export.readable(columns), range(sum(type(x) is list for x in columns.values()))
+        return export.readable(columns), [
+            i for i, x in enumerate(columns.values()) if type(x) is list
+        ]
 
     def plot(self, top: int = 20, ax: Axes | None = None) -> Figure:
         """Draw the best rows' scores, on `ax` or in a new figure. It needs the extra ``plot``.
 
         For keywords it draws every row's effect size against its evidence, and names the `top`.
+        With ``by``, it draws a panel with the `top` rows of each group.
         """
         return draw_scores(self[: whole_number(top, "top", 1, MOST_LABELS)], ax)
 
@@ -125,11 +132,21 @@ class Ranking(Frame[Row]):
 class KeywordRanking(Ranking):
     """What `keywords` and `contrast` return."""
 
-    #: ``"documents"`` if a word had to pass as documents too, and else ``"tokens"``.
+    #: What a word had to pass as: ``"documents"``, the field that pooled them, or ``"tokens"``.
     unit: str
+    #: The names of the target and the reference, or those of the groups.
+    sides: tuple[str, ...]
+
+    def columns(self) -> dict[str, Any]:
+        columns = super().columns()
+        return {name: columns[name] for name in sorted(columns, key="group".__ne__)}
 
     def plot(self, top: int = 20, ax: Axes | None = None) -> Figure:
-        return draw_keywords(self, whole_number(top, "top", 1, MOST_LABELS), ax)
+        top = whole_number(top, "top", 1, MOST_LABELS)
+        if "group" in self.figures:
+            return draw_groups(self, top, ax)
+        assert self._cells
+        return draw_keywords(self, self._cells, top, ax)
 
 
 class OffsetRanking(Ranking):

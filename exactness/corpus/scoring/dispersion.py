@@ -12,7 +12,7 @@ from .tables import Spread
 def spread_of(contents: Contents, rows: Ints, documents: Ints) -> Spread:
     """From the row and the document of each occurrence."""
     keys, counts, _ = tallied(packed(rows, documents))
-    return Spread(*unpacked(keys), counts, np.diff(contents.documents.starts))
+    return Spread(*unpacked(keys), counts, np.diff(contents.documents.starts) / len(contents.ids))
 
 
 def deviations_of_proportions(spread: Spread, rows: int) -> Floats:
@@ -23,7 +23,5 @@ def deviations_of_proportions(spread: Spread, rows: int) -> Floats:
     lack the row can be passed over. It is NaN for a row that does not occur.
     """
     totals = np.bincount(spread.rows, spread.counts, rows)
-    excess = (
-        spread.counts / totals[spread.rows] - spread.sizes[spread.documents] / spread.sizes.sum()
-    )
+    excess = spread.counts / totals[spread.rows] - spread.shares[spread.documents]
     return np.where(totals > 0, np.bincount(spread.rows, np.maximum(excess, 0), rows), np.nan)

@@ -12,9 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..counting.ngrams import Nested
-from ..store.batch import HYPHEN
 from ..store.numbering import IntegerNumbers
-from ..store.ragged import Bytes, Ints, Mask, packed, sums_by, sums_in_runs, unpacked
+from ..store.ragged import Ints, Mask, packed, sums_by, unpacked
 
 _MOST = 0.75
 #: In place of the number of a stretch.
@@ -81,10 +80,9 @@ def first_of_each(stretches: Ints) -> Mask:
     return kept
 
 
-def cut_hyphenated_words(gaps: Bytes, places: Ints, counts: Ints, length: int) -> Mask:
-    """Which n-grams the third rule hides, from the places of one n-gram after another."""
-    cut = (gaps.take(places - 1) == HYPHEN) | (gaps[length - 1 :].take(places) == HYPHEN)
-    return sums_in_runs(cut, counts) >= _MOST * counts
+def is_mostly(parts: Ints, counts: Ints) -> Mask:
+    """Whether so many of each n-gram's occurrences are enough to make it a fragment."""
+    return parts >= _MOST * counts
 
 
 class _Pieces(NamedTuple):

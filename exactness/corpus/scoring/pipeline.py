@@ -1,17 +1,17 @@
 """From tables to a ranking: filter, test, correct, score, and put in order."""
 
+from functools import partial
 from math import ceil, log
 from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import adjust_log_pvalues
 from ...arrays.arithmetic import Floats, spans
 from ...arrays.evaluation import BLOCK
-from ...core.measure import BY_NAME, Definition
+from ...core.measure import BY_NAME, Definition, definition_of
 from ..finding.features import Feature
 from ..finding.nodes import absent, words_matching
-from ..store.ragged import Ints, joined, run_bounds
+from ..store.ragged import Ints, joined, ranges, run_bounds
 from .dispersion import deviations_of_proportions
 from .options import Request, Tail
 from .order import best_first, nth_largest, places_by, within_reach
@@ -20,6 +20,8 @@ from .words import RowWords
 
 # Scoring this many of the commonest rows for each one wanted gives a good floor for the rest.
 _SAMPLE_PER_ROW, _FEWEST_TO_SAMPLE = 8, 64
+# A confidence limit cannot be found at a level below 1e-50.
+_MOST_TESTS = 10**40
 NO_DOCUMENTS = (
     "needs two documents or more; read them with read_texts or read_table, or build them with "
     "Corpus.from_texts or Corpus.from_documents"
@@ -30,21 +32,22 @@ class RankedRows(NamedTuple):
     """All that a ranking is made from."""
 
     words: RowWords
-    cells: Cells
+    cells: Cells | None  # a plain list of words has no tables
     figures: Figures
     feature: Feature
     measure: str
 
 
 def ranked(tables: Tables, request: Request) -> RankedRows:
-    measure, tested_by, tail = request.measure, request.tested_by, tail_of(tables, request)
-    rows = filtered = _filtered(tables, request)
+    measure = _for_family(request.measure, tables, request)
+    tested_by, tail = request.tested_by, tables.tail_for(request)
+    rows = filtered = filtered_rows(tables.words, *tables.frequencies(), request)
     tested: dict[str, Floats] = {}
     if tested_by and (request.correction or request.alpha):
         rows, tested = _significant(tables, request, rows, tested_by, tail)
     tested_rows, rows = rows, tables.chosen(rows)
     if not tested:
-        tested_rows = rows = _contenders(tables, request, rows, tail)
+        tested_rows = rows = _contenders(tables, measure, request.top, rows, tail)
     if measure.scores_by_pvalue:
         tested = tested or {"log_pvalue": tables.log_pvalues(measure, rows, tail)}
         log_pvalues = _among(tested, tested_rows, rows)["log_pvalue"]
@@ -77,20 +80,15 @@ def _among(columns: dict[str, Floats], their_rows: Ints, rows: Ints) -> dict[str
     return {name: column[places[rows]] for name, column in columns.items()}
 
 
-def tail_of(tables: Tables, request: Request) -> Tail:
-    if request.alternative:
-        return request.alternative
-    by_fisher = not request.tested_by or request.tested_by.scores_by_pvalue
-    return "greater" if by_fisher and not tables.two_sided else "two-sided"
+def _for_family(measure: Definition, tables: Tables, request: Request) -> Definition:
+    """A confidence limit is corrected for the family, unless the user has chosen otherwise."""
+    if not measure.is_confidence_limit or "tests" in measure.options:
+        return measure
+    tests = min(request.family or tables.family or 1, _MOST_TESTS)
+    return definition_of(partial(measure.function, tests=tests))  # type: ignore[call-arg]
 
 
-def family_of(tables: Tables, request: Request) -> int:
-    """With the observed tail, each row could have been tested in either direction."""
-    return request.family or tables.family * (2 if request.alternative == "observed" else 1)
-
-
-def _filtered(tables: Tables, request: Request) -> Ints:
-    (counts, documents), words = tables.frequencies(), tables.words
+def filtered_rows(words: RowWords, counts: Ints, documents: Ints | None, request: Request) -> Ints:
     kept = counts >= request.min_count
     if request.min_documents > 1:
         if documents is None:
@@ -124,10 +122,12 @@ def _significant(
     tables: Tables, request: Request, rows: Ints, tested_by: Definition, tail: Tail
 ) -> tuple[Ints, dict[str, Floats]]:
     """The rows that pass, with their log p-values before and after any correction."""
+    if request.alpha:
+        rows = tables.could_pass(tested_by, rows, tail, request.alpha)
     judged = tables.log_pvalues(tested_by, rows, tail)
     tested = {"log_pvalue": judged}
     if request.correction:
-        judged = adjust_log_pvalues(judged, request.correction, family_of(tables, request))
+        judged = tables.adjusted(judged, rows, request.correction, request)
         tested["log_adjusted_pvalue"] = judged
     if not request.alpha:
         return rows, tested
@@ -137,10 +137,11 @@ def _significant(
     return rows[kept], {name: x[kept] for name, x in tested.items()}
 
 
-def _contenders(tables: Tables, request: Request, rows: Ints, tail: Tail) -> Ints:
+def _contenders(
+    tables: Tables, measure: Definition, top: int | None, rows: Ints, tail: Tail
+) -> Ints:
     """Drop the rows that cannot reach the top, so that few are scored and few scores are held."""
-    measure, top = request.measure, request.top
-    if not top or len(rows) <= _FEWEST_TO_SAMPLE * top:
+    if not top or tables.groups is not None or len(rows) <= _FEWEST_TO_SAMPLE * top:
         return rows
     if measure.bound and tail != "less":
         counts = tables.counts if len(rows) == len(tables.counts) else tables.counts[rows]
@@ -166,12 +167,23 @@ def _in_order(
 ) -> tuple[Ints, Floats]:
     """The best rows, and their scores."""
     best = _best(tail)
-    reached = within_reach(best * scores, request.top)
+    reached = within_reach(best * scores, request.top if tables.groups is None else None)
     rows, scores = rows[reached], scores[reached]
     places = [places_by(best * scores)]
     if (second := tables.tie_breakers(request.measure, rows, tail)) is not None:
         places.append(places_by(best * second))
-    order = best_first(places, tables.counts[rows], tables.words[rows])[: request.top]
+    order = best_first(places, tables.counts[rows], tables.words[rows])
+    if tables.groups is None:
+        order = order[: request.top]
+    else:
+        order = order[tables.groups[rows[order]].argsort(kind="stable")]
+        bounds = run_bounds(tables.groups[rows[order]])
+        order = order[
+            ranges(
+                bounds[:-1],
+                np.minimum(np.diff(bounds), len(rows) if request.top is None else request.top),
+            )
+        ]
     scores, ties = scores[order], run_bounds(places[0][order])
     # Tied rows show one score, so that rounding cannot make the column rise.
     return rows[order], scores[ties[:-1]].repeat(np.diff(ties))
@@ -198,9 +210,9 @@ def _extra_columns(
     columns: list[tuple[str, Floats]] = []
     for name, column in wanted:
         if isinstance(column, Definition):
-            columns.append((name, tables.column(column, rows, cells)))
+            columns.append((name, tables.column(_for_family(column, tables, request), rows, cells)))
         elif column == "per_million":
-            columns += tables.rates(name, cells).items()
+            columns += tables.rates(name, rows, cells).items()
         elif tables.documents is None:
             raise ValueError(f"dp {NO_DOCUMENTS}")
         else:

@@ -13,11 +13,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...arrays import adjust_log_pvalues
 from ...arrays.arithmetic import ARRAYS, Floats, spans
 from ...arrays.evaluation import BLOCK, evaluate_unchecked
 from ...arrays.scores import formula_and_length
 from ...arrays.significance import without_repeats
 from ...core._numerics.arithmetic import Arithmetic, Count, Number, without_signed_zero
+from ...core.checks import Correction
 from ...core.measure import Definition, Test
 from ..finding.features import Feature
 from ..store.ragged import Ints
@@ -79,12 +81,12 @@ def _in_tail(
 
 
 class Spread(NamedTuple):
-    """How often each row occurs in each document that has it, and the documents' sizes."""
+    """How often each row occurs in each document that has it, and each document's share."""
 
     rows: Ints
     documents: Ints
     counts: Ints
-    sizes: Ints
+    shares: Floats  # of the text that a row's spread is measured over
 
 
 class Tables(ABC):
@@ -99,6 +101,8 @@ class Tables(ABC):
     feature: Feature
     #: In how many documents each row occurs, if there are documents.
     documents: Ints | None = None
+    #: The number of each row's group, if each group is ranked on its own.
+    groups: Ints | None = None
     #: The effect size to show unless the request names its own columns.
     effect = "pmi"
     #: Whether repulsion is a finding too, unless the request says otherwise.
@@ -124,8 +128,27 @@ class Tables(ABC):
         """Those that come after the score, given all the rows that passed the filters."""
         return {}
 
-    def rates(self, name: str, cells: Cells) -> Figures:
+    def rates(self, name: str, rows: Ints, cells: Cells) -> Figures:
+        """The count per million words."""
         return {name: 1e6 * cells.n11 / sum(cells)}
+
+    def tail_for(self, request: Request) -> Tail:
+        if request.alternative:
+            return request.alternative
+        by_fisher = not request.tested_by or request.tested_by.scores_by_pvalue
+        return "greater" if by_fisher and not self.two_sided else "two-sided"
+
+    def adjusted(
+        self, logs: Floats, rows: Ints, correction: Correction, request: Request
+    ) -> Floats:
+        """Correct these rows' log p-values for the whole family."""
+        # With the observed tail, each row could have been tested in either direction.
+        family = request.family or self.family * (2 if request.alternative == "observed" else 1)
+        return adjust_log_pvalues(logs, correction, family)
+
+    def could_pass(self, measure: Definition, rows: Ints, tail: Tail, alpha: float) -> Ints:
+        """The rows that a quick look does not rule out."""
+        return rows
 
     def chosen(self, rows: Ints) -> Ints:
         """A last filter, which sees the rows that have passed all the others."""

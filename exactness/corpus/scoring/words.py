@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..counting.table import NO_WORD as NO_WORD
+from ..counting.table import FeatureTable
 from ..store.ragged import Ints
 from ..store.vocabulary import Vocabulary
-
-#: In place of a word, after the end of a shorter phrase.
-NO_WORD = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,3 +69,10 @@ class PhraseWords(RowWords):
         last = self.lengths() - 1
         yield self.ids[0], 0
         yield np.array(self.ids)[last, np.arange(len(last))], last
+
+
+def words_of_features(table: FeatureTable) -> RowWords:
+    """A row for each feature of the table."""
+    if table.max_length == 1:
+        return RowWords(table.vocabulary, tuple(table.ids), ("word",))
+    return PhraseWords(table.vocabulary, tuple(table.ids), ("phrase",))

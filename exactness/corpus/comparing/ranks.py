@@ -1,0 +1,54 @@
+"""The test that a row must pass on units, as well as on tokens: the exact rank test."""
+
+from __future__ import annotations
+
+from typing import Protocol
+
+import numpy as np
+
+from ...arrays.arithmetic import Floats
+from ...arrays.ranks.family import Family
+from ...arrays.ranks.null import RankNull
+from ...arrays.ranks.totals import Totals, Units, precedence_of, rank_totals
+from ..store.ragged import Ints, offsets_of
+from .sides import Sides
+from .thinning import Thinning
+from .tokens import RowCounts
+from .units import DealtUnits
+
+
+class UnitTest(Protocol):
+    def log_tails(self, rows: Ints) -> Floats:
+        """Each row's log p-value for underuse, and that for overuse."""
+
+    def family(self, alternative: str) -> tuple[Family, Ints] | None:
+        """What the p-values could have been, with each row's place in it, if that is known."""
+
+
+class RankTest:
+    def __init__(
+        self, sides: Sides, units: DealtUnits, rows: RowCounts, equal_lengths: bool
+    ) -> None:
+        precedence = precedence_of(units.fingerprints, units.groups)
+        thinning = Thinning(units, precedence, sides.table.feature_hashes)
+        bounds = rows.groups.searchsorted(np.arange(sides.tested + 1))
+        tests: list[Totals] = []
+        #: For how many groups the lengths were evened.
+        self.evened = 0
+        for group in range(sides.tested):
+            is_target, entries, lengths = units.groups == group, units.entries, units.lengths
+            if equal_lengths and thinning.lengths_differ(is_target):
+                entries, lengths = thinning.evened(is_target)
+                self.evened += 1
+            dealt = Units(is_target, units.strata, lengths, precedence)
+            totals = rank_totals(entries, dealt, sides.table.width)
+            tests.append(totals.starting_with(rows.features[bounds[group] : bounds[group + 1]]))
+        firsts = offsets_of(np.array([len(totals.observed) for totals in tests]))
+        self._words = np.arange(len(rows.groups)) + (firsts - bounds)[rows.groups]
+        self._null = RankNull(Totals.joined(tests))
+
+    def log_tails(self, rows: Ints) -> Floats:
+        return self._null.log_tails(self._words[rows])
+
+    def family(self, alternative: str) -> tuple[Family, Ints]:
+        return self._null.family(alternative), self._words

@@ -1,0 +1,99 @@
+"""From whatever a user gives to the table of documents by words and phrases."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ...arrays.ranks.totals import Entries
+from ..store.batch import END, HYPHEN
+from ..store.contents import Contents, Documents, Layer
+from ..store.ragged import (
+    Bytes,
+    Ints,
+    joined,
+    joined_columns,
+    narrowed,
+    offsets_of,
+    packed,
+    run_bounds,
+    sums_by,
+    sums_in_runs,
+    unpacked,
+)
+from ..store.vocabulary import VocabularyBuilder
+from .ngrams import NGrams, Places
+from .table import NO_WORD, FeatureTable, distinct_columns, shared_vocabulary
+from .tally import added_up
+
+
+def with_phrases_of(
+    words: FeatureTable, corpora: Sequence[Contents], max_length: int, min_count: int
+) -> FeatureTable:
+    """Add the phrases that occur so often in all these corpora, whose word tables were added up."""
+    contents = _joined(corpora)
+    document_of = np.arange(len(words.lengths), dtype=np.int32).repeat(words.lengths)
+    entries, width = [words.entries], len(words.vocabulary)
+    phrases, cuts = [np.empty((max_length, 0), np.int32)], []
+    for length, level in NGrams(contents, max_length, min_count).count().items():
+        if length == 1:
+            continue
+        ids = np.full((max_length, len(level.counts)), NO_WORD, np.int32)
+        ids[:length] = contents.ids[level.examples + np.arange(length)[:, None]]
+        phrases.append(ids)
+
+        def of_block(found: Places, length: int = length) -> tuple[Entries, Ints]:
+            grams: Ints = np.arange(len(found.counts)).repeat(found.counts)
+            keys = packed(grams, document_of.take(found.places))
+            keys.sort()
+            bounds = run_bounds(keys)
+            grams, documents = unpacked(keys.take(bounds[:-1]))
+            cut = hyphen_cuts(contents.gaps, found, length)
+            return Entries(documents, grams, np.diff(bounds)), cut
+
+        for block, cut in level.in_blocks(of_block):
+            entries.append(block._replace(words=block.words + width))
+            cuts.append(cut)
+            width += len(cut)
+    table = Entries(*joined_columns(entries, 3))
+    return replace(words, entries=table, phrases=np.hstack(phrases), cuts=joined(cuts))
+
+
+def hyphen_cuts(gaps: Bytes, found: Places, length: int) -> Ints:
+    """How often each n-gram begins or ends inside a word such as *rule-based*."""
+    before, after = gaps.take(found.places - 1), gaps[length - 1 :].take(found.places)
+    return sums_in_runs((before == HYPHEN) | (after == HYPHEN), found.counts)
+
+
+def _joined(corpora: Sequence[Contents]) -> Contents:
+    """The words of one corpus after another, with all that ends a phrase."""
+    if len(corpora) == 1:
+        return corpora[0]
+    vocabulary, numbers = shared_vocabulary([x.vocabulary for x in corpora])
+    ids = joined([narrowed(new, len(vocabulary))[x.ids] for x, new in zip(corpora, numbers)])
+    gaps = np.concatenate([np.where(x.goes_on(slice(None)), x.gaps, END) for x in corpora])
+    whole = Documents(np.array([0, len(ids)]))
+    return Contents({"word": Layer(vocabulary, ids)}, gaps.astype(np.uint8, copy=False), whole)
+
+
+def table_of_counts(
+    features: Sequence[tuple[Hashable, ...]], entries: Entries, documents: int
+) -> FeatureTable:
+    """From counts that were made elsewhere, of features that are each a word or several."""
+    builder = VocabularyBuilder()
+    words = builder.ids_of([word for feature in features for word in feature])
+    lengths = np.fromiter(map(len, features), np.int64, len(features))
+    places = np.arange(lengths.max(initial=1))[:, None]
+    starts, vocabulary = offsets_of(lengths)[:-1], builder.build()
+    ids = np.where(places < lengths, words.take(starts + places, mode="clip"), np.int32(NO_WORD))
+    phrases, numbers = distinct_columns(ids[:, lengths > 1])
+    renumbered = ids[0].copy()
+    renumbered[lengths > 1] = numbers + len(vocabulary)
+    keys, counts, _ = added_up(packed(entries.units, renumbered[entries.words]), entries.counts)
+    entries = Entries(*unpacked(keys), counts)
+    is_word = entries.words < len(vocabulary)
+    sizes = sums_by(entries.units[is_word], counts[is_word], documents)
+    cuts = np.zeros(phrases.shape[1], np.int64)
+    return FeatureTable(vocabulary, entries, sizes, phrases=phrases, cuts=cuts)

@@ -1,0 +1,171 @@
+"""The one table of documents by features, which every comparison and word list is made from."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from ...arrays.ranks.hashing import Hashes, hash_sums, mixed
+from ...arrays.ranks.totals import Entries
+from ..store.batch import Description
+from ..store.metadata import Columns
+from ..store.ragged import Ints, Mask, joined, offsets_of, packed, ranges, sums_by
+from ..store.vocabulary import Vocabulary, VocabularyBuilder
+
+#: In place of a word, after the end of a shorter phrase.
+NO_WORD = -1
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureTable:
+    """How often each feature occurs in each document.
+
+    The features are the words of the vocabulary, by their numbers, and after them any phrases.
+    """
+
+    vocabulary: Vocabulary
+    entries: Entries
+    #: The number of words in each document.
+    lengths: Ints
+    description: Description = field(default_factory=Description)
+    #: A column for each phrase, and a row for each place in the longest that was looked for.
+    phrases: Ints = field(default_factory=lambda: np.empty((1, 0), np.int32))
+    #: How often each phrase begins or ends in the middle of a hyphenated word.
+    cuts: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    #: The layer that the words are from, if the corpus has several.
+    layer: str | None = None
+    #: Stand in for the documents' own fingerprints, where the entries are only parts of them.
+    given_fingerprints: Hashes | None = None
+
+    def __len__(self) -> int:
+        return len(self.entries.counts)
+
+    @property
+    def width(self) -> int:
+        """The number of features."""
+        return len(self.vocabulary) + len(self.cuts)
+
+    @property
+    def max_length(self) -> int:
+        return len(self.phrases)
+
+    @cached_property
+    def ids(self) -> Ints:
+        """The words of every feature, laid out as `phrases` is."""
+        words = np.full((self.max_length, len(self.vocabulary)), NO_WORD, np.int32)
+        words[0] = np.arange(len(self.vocabulary))
+        return np.hstack([words, self.phrases])
+
+    @cached_property
+    def feature_lengths(self) -> Ints:
+        lengths: Ints = np.count_nonzero(self.ids != NO_WORD, axis=0)
+        return lengths
+
+    @cached_property
+    def totals(self) -> Ints:
+        """The count of each feature."""
+        return sums_by(self.entries.words, self.entries.counts, self.width)
+
+    @cached_property
+    def feature_hashes(self) -> Hashes:
+        """They follow from each feature's spelling, and so not from the order of the files."""
+        spellings = list(map(str, self.vocabulary))
+        sizes = np.fromiter(map(len, spellings), np.int64, len(spellings))
+        letters = np.frombuffer("".join(spellings).encode("utf-32-le", "surrogatepass"), "<u4")
+        owners = np.arange(len(sizes)).repeat(sizes)
+        placed = mixed(packed(ranges(np.zeros_like(sizes), sizes), letters))
+        words = np.append(mixed(hash_sums(owners, placed, len(sizes))), np.uint64(0))
+        phrases = np.zeros(len(self.cuts), np.uint64)
+        for ids in self.phrases[::-1]:
+            phrases = np.where(ids == NO_WORD, phrases, mixed(phrases + words[ids]))
+        return np.append(words[:-1], phrases)
+
+    @cached_property
+    def fingerprints(self) -> Hashes:
+        """A hash of each document's counts. That of several documents is the sum of theirs."""
+        if self.given_fingerprints is not None:
+            return self.given_fingerprints
+        documents, features, counts = self.entries
+        hashes = self.feature_hashes.take(features)
+        hashes *= counts.astype(np.uint64)
+        return hash_sums(documents, hashes, len(self.lengths)) + self.lengths.astype(np.uint64)
+
+    @property
+    def names(self) -> Sequence[str]:
+        names = self.description.names
+        return tuple(map(str, range(len(self.lengths)))) if names is None else names
+
+    def with_phrases(self, kept: Mask, max_length: int) -> FeatureTable:
+        """The table of all the words and just these phrases, none of which is any longer."""
+        if kept.all() and max_length == self.max_length:
+            return self
+        features = np.append(np.ones(len(self.vocabulary), bool), kept)
+        documents, old, counts = self.entries.take(features[self.entries.words])
+        entries = Entries(documents, (features.cumsum(dtype=np.int32) - 1)[old], counts)
+        phrases = self.phrases[:max_length, kept]
+        return replace(self, entries=entries, phrases=phrases, cuts=self.cuts[kept])
+
+    @staticmethod
+    def sum_of(parts: Sequence[FeatureTable]) -> FeatureTable:
+        """The documents of one table after another. All have the same `max_length`."""
+        vocabulary, words = shared_vocabulary([part.vocabulary for part in parts])
+        spelt = [np.append(ids, NO_WORD)[part.phrases] for part, ids in zip(parts, words)]
+        phrases, numbers = distinct_columns(np.hstack(spelt).astype(np.int32))
+        own = np.split(numbers + len(vocabulary), np.cumsum([len(part.cuts) for part in parts]))
+        features = [np.append(*both).astype(np.int32) for both in zip(words, own)]
+        firsts = offsets_of(np.array([len(part.lengths) for part in parts])).tolist()
+        entries = Entries(
+            joined([part.entries.units + first for part, first in zip(parts, firsts)]),
+            joined([ids.take(part.entries.words) for part, ids in zip(parts, features)]),
+            joined([part.entries.counts for part in parts]),
+        )
+        return FeatureTable(
+            vocabulary,
+            entries,
+            joined([part.lengths for part in parts]),
+            _joined_descriptions(parts),
+            phrases,
+            sums_by(numbers, joined([part.cuts for part in parts]), phrases.shape[1]),
+            _common_layer(parts),
+        )
+
+
+def shared_vocabulary(vocabularies: Sequence[Vocabulary]) -> tuple[Vocabulary, list[Ints]]:
+    """All their words, and the new numbers of the words of each."""
+    builder = VocabularyBuilder()
+    numbers = [builder.ids_of(vocabulary.words) for vocabulary in vocabularies]
+    options = (x.text_options for x in vocabularies if x.text_options is not None)
+    return builder.build(next(options, None)), numbers
+
+
+def distinct_columns(ids: Ints) -> tuple[Ints, Ints]:
+    """The distinct phrases among these, and the place of each phrase among them."""
+    numbers: Ints = np.zeros(ids.shape[1], np.int64)
+    for words in ids:
+        distinct, numbers = np.unique(packed(numbers, words - NO_WORD), return_inverse=True)
+    phrases = np.empty((len(ids), len(distinct)), ids.dtype)
+    phrases[:, numbers] = ids
+    return phrases, numbers
+
+
+def _joined_descriptions(parts: Sequence[FeatureTable]) -> Description:
+    """A field that a part lacks has no value in that part's documents."""
+    metadata = [(part.description.metadata or {}, (None,) * len(part.lengths)) for part in parts]
+    columns: Columns = {
+        name: tuple(chain.from_iterable(own.get(name, blank) for own, blank in metadata))
+        for name in dict.fromkeys(name for own, _ in metadata for name in own)
+    }
+    if all(part.description.names is None for part in parts):
+        return Description(None, columns)
+    return Description(tuple(chain.from_iterable(part.names for part in parts)), columns)
+
+
+def _common_layer(parts: Sequence[FeatureTable]) -> str | None:
+    layers = list(dict.fromkeys(part.layer for part in parts if part.layer))
+    if len(layers) > 1:
+        raise ValueError(f"the first corpus is counted by {layers[0]}, but another by {layers[1]}")
+    return layers[0] if layers else None
