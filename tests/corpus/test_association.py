@@ -20,11 +20,12 @@ from ..support import promised
 from .samples import corpora, documents, plain_pairs, plain_table, zipf_text
 
 TEXT = zipf_text(40_000) + [["crude", "oil"]] * 40 + [["w0", "oil"], ["oil", "w1"]] * 9
+PAIRS = len({x for s in TEXT for x in s[:-1]}) * len({x for s in TEXT for x in s[1:]})
 RANKINGS = [
     partial(collocations, TEXT),
     partial(collocations, TEXT, window=3),
     partial(collocates, TEXT, "w1"),
-    partial(keywords, TEXT, zipf_text(30_000, seed=1)),
+    partial(keywords, TEXT, zipf_text(30_000, seed=1), unit="tokens"),
 ]
 
 
@@ -48,7 +49,8 @@ def test_collocations(sentences, window):
 @pytest.mark.parametrize("name", measures.NAMES)
 def test_every_measure(name):
     for row in collocations(TEXT, name, 2)[::50]:
-        assert row.score == pytest.approx(getattr(measures, name)(row.table), rel=1e-12)
+        options = {"tests": PAIRS} if name == "conservative_log_ratio" else {}
+        assert row.score == pytest.approx(getattr(measures, name)(row.table, **options), rel=1e-12)
         assert hasattr(row, "pvalue") == (name in ("fisher", "g2", "x2", "t"))
 
 
@@ -127,7 +129,7 @@ def test_a_node_may_be_a_stop_word_but_not_absent():
 def test_keywords(target, reference):
     here, there = Counter(chain(*target)), Counter(chain(*reference))
     assume(here and there)
-    ranking = keywords(iter(target), iter(reference))
+    ranking = keywords(iter(target), iter(reference), unit="tokens")
     assert ranking == keywords(here, dict(there, unseen=0))
     assert sorted(words(ranking)) == [(word,) for word in sorted(here + there)]
     for row in ranking:
@@ -303,7 +305,7 @@ def test_documents_dispersion_and_rates_of_pairs(texts, window):
 def test_documents_are_counted_across_batches_and_merges(monkeypatch):
     monkeypatch.setattr(tally, "_FEWEST_PENDING", 500)
     monkeypatch.setattr(tally, "_FEWEST_BITS", 30)  # leaves room for only 8 documents in a key
-    monkeypatch.setattr(contents, "_BATCH", 3000)
+    monkeypatch.setattr(contents, "_TOKENS_AT_A_TIME", 3000)
     texts = [
         zipf_text(size, seed=i, words=40) for i, size in enumerate([9000, 0, 20] * 3 + [40] * 30)
     ]

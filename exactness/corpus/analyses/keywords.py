@@ -15,7 +15,7 @@ from ..comparing.sides import SIDE_NAMES, Design, Sides
 from ..comparing.tables import KeywordTables
 from ..documents import Countable, DocumentCounts, checked_lengths, table_of
 from ..finding.features import Feature, RowValues, Words, WordSequence
-from ..finding.nodes import Stretches
+from ..finding.matcher import Stretches
 from ..reading.objects import counts_in
 from ..results.ranking import KeywordRanking
 from ..scoring.options import Options, Request
@@ -163,7 +163,7 @@ def _check_sides(
 
 def word_request(request: Request) -> Request:
     if request.fixed:
-        raise ValueError("first and second choose pairs; choose these rows with predicate")
+        raise ValueError("first and second choose pairs; choose single words or phrases with predicate")
     return request
 
 

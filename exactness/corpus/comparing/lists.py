@@ -7,25 +7,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays.arithmetic import Floats, spans
+from ...arrays.arithmetic import Floats
 from ...core._numerics.fisher import quickest_log_pvalue
 from ...core.checks import count_of
 from ..counting.table import FeatureTable
 from ..reading.frequencies import Frequencies
 from ..reading.objects import check_total
 from ..scoring.tables import Cells
-from ..store.ragged import Ints, Mask
+from ..store.ragged import Ints, Mask, offsets_of
 from .sides import SIDE_NAMES, TARGET
 from .tokens import RowCounts
 from .units import DealtUnits
 
 # Any text with so many different words has some that occur once.
 _SURE_TO_HAVE_A_HAPAX = 1000
-# A chance is averaged over units of so many lengths, evenly spaced in their order.
-_LENGTHS = 32
-_RATES_AT_A_TIME = 1 << 12
-# Fisher's test against so many units is the binomial test, and it gives its p-value as a log.
-_COUNTLESS = 10**14
+# Caps from 1.5 to 3 times the expected count find about as much.
+_CAP = 2
+# So that the order in which scores were added cannot change how their sum is rounded.
+_ROUNDING = 1e-7
 
 
 class Size(NamedTuple):
@@ -86,44 +85,34 @@ def with_sizes(
 class RecurrenceTest:
     """Against counts alone, a word must recur across the units of the corpus that has any.
 
-    A unit exceeds a rate if its count is above what that rate gives for its length. The statistic
-    is how many units exceed the rate of both corpora together. Its p-value is a binomial tail, and
-    so an approximation. Only overuse can be shown, since a burst in the list looks like underuse.
+    A unit scores its count over a cap, and at most 1. The cap is twice the count that the rate of
+    both corpora gives for its length, and at least 1. The list stands for units of the same
+    lengths, and gets the highest score that its count allows, that of a word with no bursts.
+    Fisher's test compares the two scores as if they were counts of units, which is an
+    approximation. Only overuse can be shown, since a burst in the list looks like underuse.
     """
 
     def __init__(self, units: DealtUnits, side: int, rows: RowCounts) -> None:
-        own, width = units.groups == side, len(rows.counts)
+        own, width, self._side = units.groups == side, len(rows.counts), side
         holders, features, counts = units.entries.take(own[units.entries.units])
-        lengths, self._side = units.lengths[holders], side
-        self._lengths = np.sort(units.lengths[own])
-        size, sums = self._lengths.sum(), np.bincount(features, counts, width)
-        theirs, their_size = (
-            (rows.reference_counts, rows.reference_sizes)
-            if side == TARGET
-            else (rows.counts, rows.sizes)
-        )
-        self._rates = (sums + theirs) / (size + their_size)
-        self._exceeding, self._by_themselves = (
-            np.bincount(features[counts > rates[features] * lengths], minlength=width)
-            for rates in (self._rates, sums / size)
-        )
+        lengths = np.sort(units.lengths[own])
+        size, sums = int(lengths.sum()), np.bincount(features, counts, width)
+        lists = (rows.reference_counts, rows.reference_sizes), (rows.counts, rows.sizes)
+        theirs, their_size = lists[side]
+        # In a unit of up to so many words, the cap is 1.
+        spans = (size + their_size) / (_CAP * np.maximum(sums + theirs, 1))
+        caps = np.maximum(units.lengths[holders] / spans[features], 1)
+        scores = np.bincount(features, np.minimum(counts / caps, 1), width)
+        short = lengths.searchsorted(spans)
+        weights = (offsets_of(lengths)[short] + spans * (len(lengths) - short)) / size
+        their_units = np.maximum(np.rint(len(lengths) * (their_size / size)), 1)
+        their_scores = np.minimum(np.ceil(theirs * weights - _ROUNDING), their_units)
+        a, c = np.rint(scores + _ROUNDING).astype(np.int64), their_scores.astype(np.int64)
+        self._cells = Cells(a, len(lengths) - a, c, their_units.astype(np.int64) - c)
 
     def log_tails(self, rows: Ints) -> Floats:
-        from scipy.special import pdtrc
-
-        units = len(self._lengths)
-        lengths = self._lengths[(2 * np.arange(_LENGTHS) + 1) * units // (2 * _LENGTHS)]
-        rates, places = np.unique(self._rates[rows], return_inverse=True)
-        by_chance = np.empty(len(rates))
-        for span in spans(len(rates), _RATES_AT_A_TIME):
-            means = np.outer(rates[span], lengths)
-            by_chance[span] = pdtrc(np.floor(means), means).mean(1)
-        # Where most units exceed even their own side's rate, the list is not what explains it.
-        chances = np.maximum(by_chance[places], self._by_themselves[rows] / units)
-        others, exceeding = np.ceil(chances * _COUNTLESS).astype(np.int64), self._exceeding[rows]
-        cells = Cells(exceeding, units - exceeding, others, _COUNTLESS - others)
         tails = np.zeros((2, len(rows)))
-        tails[1 - self._side] = cells.log_pvalues(quickest_log_pvalue, "greater")
+        tails[1 - self._side] = self._cells.take(rows).log_pvalues(quickest_log_pvalue, "greater")
         return tails
 
     def family(self, alternative: str) -> None:

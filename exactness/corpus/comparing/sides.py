@@ -17,6 +17,8 @@ from ..store.ragged import Ints, Mask, sums_by
 
 LEFT_OUT, TARGET, REFERENCE = -1, 0, 1
 SIDE_NAMES = "target", "reference"
+# Bare token lists with fewer words than this may all recur in another corpus by chance.
+_TOO_LONG_FOR_CHANCE = 20
 
 
 class Design(NamedTuple):
@@ -143,6 +145,8 @@ class Sides:
         is_inside = self.documents == shared.total()
         if is_inside.all():
             return self  # a corpus against itself simply has no keywords
+        if all(part.description.metadata is None for part in parts):
+            is_inside &= self.sizes >= _TOO_LONG_FOR_CHANCE
         if not is_inside.any():
             if any(part.description.names is None for part in parts):
                 return self
