@@ -65,10 +65,17 @@ def files(tmp_path, monkeypatch):
             "collocates OIL oil --left 1 --right 2 --stop-words stop",
             collocates(tokenize(TEXT), "OIL", 1, 2, stop_words=["the", "and"]),
         ),
-        ("keywords oil tea", keywords(tokenize(TEXT), tokenize(OTHER))),
         (
-            "keywords oil --reference tea oil",
-            keywords(tokenize(TEXT), Corpus.from_texts([OTHER, TEXT])),
+            "keywords oil tea",
+            keywords(*(Corpus.from_texts([x]) for x in (TEXT, OTHER)), names=("oil", "tea")),
+        ),
+        (
+            "keywords oil --reference tea oil --names this others",
+            keywords(
+                Corpus.from_texts([TEXT]),
+                Corpus.from_texts([OTHER, TEXT]),
+                names=("this", "others"),
+            ),
         ),
     ],
 )
@@ -220,7 +227,7 @@ def bank():
         ("collocates 'grew|fell' oil", lambda: collocates(tokenize(TEXT), {"grew", "fell"})),
         ("collocates 'o.+' oil --regex", lambda: collocates(tokenize(TEXT), re.compile("o.+"))),
         ("collocates ADJ bank.conllu --layer tag", lambda: collocates(bank().layer("tag"), "ADJ")),
-        ("collocates grew oil --versus fell", lambda: contrast(tokenize(TEXT), "grew", "fell")),
+        ("collocates grew oil --versus fell", lambda: contrast(read_texts("oil"), "grew", "fell")),
         ("sketch tea bank.conllu", lambda: word_sketch(bank(), "tea")),
         (
             "concordance oil oil --near ran",
@@ -228,7 +235,9 @@ def bank():
         ),
         (
             "keywords talks.csv --text-column body --target party=A",
-            lambda: keywords(talks().select(party="A"), talks().select(party="B")),
+            lambda: keywords(
+                talks().select(party="A"), talks().select(party="B"), names=("party A", "the rest")
+            ),
         ),
         (
             "collocations talks.csv --text-column body --select year=1",
@@ -236,11 +245,11 @@ def bank():
         ),
         (
             "keywords oil list --reference-input frequencies",
-            lambda: keywords(tokenize(TEXT), {"the": 1000, "oil": 2}),
+            lambda: keywords(read_texts("oil"), {"the": 1000, "oil": 2}, names=("oil", "list")),
         ),
         (
             "keywords list oil --input frequencies",
-            lambda: keywords({"the": 1000, "oil": 2}, tokenize(TEXT)),
+            lambda: keywords({"the": 1000, "oil": 2}, read_texts("oil"), names=("list", "oil")),
         ),
     ],
 )

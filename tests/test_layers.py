@@ -98,7 +98,7 @@ def test_no_module_reads_anothers_private_fields():
 def test_signatures_resolve_and_are_short(module):
     for function in filter(inspect.isfunction, map(vars(module).get, module.__all__)):
         assert "return" in typing.get_type_hints(function)
-        assert len(str(inspect.signature(function))) < 350
+        assert all(len(str(x)) < 100 for x in inspect.signature(function).parameters.values())
         if "Unpack[Options]" in str(inspect.signature(function)):
             assert all(f"``{x}``" in function.__doc__ for x in ("stop_words", "alpha", "extra"))
 

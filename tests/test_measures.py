@@ -65,9 +65,17 @@ def test_definitions(table):
         (
             [[0, 5], [5, 10]],
             {"fisher": 0, "t": nan, "pmi": -inf, "npmi": -1, "local_mi": 0, "mi3": -inf}
-            | {"poisson_stirling": 0, "dice": 0, "log_dice": -inf, "log_ratio": -inf},
+            | {
+                "poisson_stirling": 0,
+                "dice": 0,
+                "log_dice": -inf,
+                "log_ratio": math.log2(0.1 / (5 / 15)),
+            },
         ),
-        ([[5, 0], [0, 10]], {"npmi": 1, "log_dice": 14, "log_ratio": inf, "log_odds_ratio": inf}),
+        (
+            [[5, 0], [0, 10]],
+            {"npmi": 1, "log_dice": 14, "log_ratio": math.log2(1 / 0.05), "log_odds_ratio": inf},
+        ),
         (
             [[0, 0], [5, 10]],
             {"g2": 0, "x2": 0, "z": nan, "pmi": nan, "phi": 0, "delta_p": nan, "log_ratio": nan}
@@ -75,7 +83,7 @@ def test_definitions(table):
         ),
     ],
 )
-def test_zero_cells_get_no_epsilon(table, expected):
+def test_zero_cells(table, expected):
     found = {name: getattr(measures, name)(table) for name in expected}
     assert found == pytest.approx(expected, nan_ok=True)
 

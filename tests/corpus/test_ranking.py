@@ -79,7 +79,10 @@ def test_json_lines_are_strict_json():
     rows = [
         json.loads(x, parse_constant=pytest.fail) for x in written(ranking.to_jsonl).splitlines()
     ]
-    assert [float(row["log_odds_ratio"]) for row in rows] == [sys.float_info.max, -sys.float_info.max]
+    assert [float(row["log_odds_ratio"]) for row in rows] == [
+        sys.float_info.max,
+        -sys.float_info.max,
+    ]
     assert rows[1]["score"] is rows[1]["pvalue"] is None
 
 
@@ -141,7 +144,9 @@ def test_words_stay_text_and_numbers_stay_numbers():
 
 def test_a_workbook(tmp_path):
     openpyxl = pytest.importorskip("openpyxl")
-    ranking = keywords({"café": 30_000, "=1+1": 9, "007": 1}, {"007": 30_000}, extra=["log_odds_ratio"])
+    ranking = keywords(
+        {"café": 30_000, "=1+1": 9, "007": 1}, {"007": 30_000}, extra=["log_odds_ratio"]
+    )
     ranking.to_excel(tmp_path / "out.xlsx")
     header, *rows = openpyxl.load_workbook(tmp_path / "out.xlsx").active.iter_rows()
     cells = {cell.value: column for cell, column in zip(header, zip(*rows))}

@@ -163,7 +163,9 @@ def _check_sides(
 
 def word_request(request: Request) -> Request:
     if request.fixed:
-        raise ValueError("first and second choose pairs; choose single words or phrases with predicate")
+        raise ValueError(
+            "first and second choose pairs; choose single words or phrases with predicate"
+        )
     return request
 
 

@@ -15,7 +15,7 @@ from ..reading.frequencies import Frequencies
 from ..reading.objects import check_total
 from ..scoring.tables import Cells
 from ..store.ragged import Ints, Mask, offsets_of
-from .sides import SIDE_NAMES, TARGET
+from .sides import SIDE_NAMES
 from .tokens import RowCounts
 from .units import DealtUnits
 

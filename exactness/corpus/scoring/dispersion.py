@@ -12,7 +12,9 @@ from .tables import Spread
 def spread_of(contents: Contents, rows: Ints, documents: Ints) -> Spread:
     """From the row and the document of each occurrence."""
     keys, counts, _ = tallied(packed(rows, documents))
-    return Spread(*unpacked(keys), counts, np.diff(contents.documents.starts) / (len(contents.ids) or 1))
+    return Spread(
+        *unpacked(keys), counts, np.diff(contents.documents.starts) / (len(contents.ids) or 1)
+    )
 
 
 def deviations_of_proportions(spread: Spread, rows: int) -> Floats:
