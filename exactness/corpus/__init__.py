@@ -14,6 +14,7 @@ from .analyses.collocations import collocations
 from .analyses.comparison import Comparison, compare_tests
 from .analyses.concordance import concordance
 from .analyses.contrast import contrast
+from .analyses.distribution import distribution
 from .analyses.keywords import keywords
 from .analyses.merger import PhraseMerger
 from .analyses.merging import merge_phrases
@@ -35,6 +36,7 @@ from .reading.tagged import read_tagged
 from .reading.texts import read_texts
 from .reading.vertical import read_vertical
 from .reading.xml_files import read_xml
+from .results.counts import Distribution, Forms
 from .results.lines import Concordance, Line
 from .results.ranking import KeywordRanking, Ranking, Row
 from .scoring.options import Options
@@ -44,7 +46,9 @@ __all__ = [
     "Comparison",
     "Concordance",
     "Corpus",
+    "Distribution",
     "DocumentCounts",
+    "Forms",
     "Frequencies",
     "KeywordRanking",
     "Line",
@@ -64,6 +68,7 @@ __all__ = [
     "contrast",
     "count_pairs",
     "count_words",
+    "distribution",
     "frequency_spectrum",
     "keywords",
     "merge_phrases",

@@ -36,24 +36,40 @@ def collocates(
 ) -> Ranking:
     """Rank the words that occur up to `left` tokens before `node` or `right` tokens after it.
 
-    The node is a token of the corpus, if there is such a token. Otherwise it is a phrase such as
-    ``"green tea"``, a pattern such as ``"strong*"``, a set of nodes, or a compiled regular
-    expression that matches whole words.
-
     Windows stop at sentence ends, and overlapping ones merge, so no token counts twice. The
-    node's own tokens are left out. A row's `words` are (node, collocate), its `left` and `right`
-    say how often the collocate stands on that side of the nearest node, and its table is::
+    node's own tokens are left out. A row's table is::
 
         [[the word inside the windows, other tokens inside],
          [the word outside,            other tokens outside]]
 
     The overlap measures, such as ``"log_dice"``, use the frequencies of the node and of the word.
 
-    With a `relation` such as ``"obj"``, the collocates are the node's dependents in a parsed
-    corpus, and with ``"obj_of"`` its heads. The other parameters are those of `collocations`,
-    with its `Options`: ``stop_words``, ``min_documents``, ``predicate``, ``second``, ``extra``,
-    ``alternative``, ``correction``, ``family`` and ``alpha``.
+    Parameters
+    ----------
+    sentences
+        A `Corpus`, what `read_texts` returns, or any sentences.
+    node
+        A word, a phrase, a pattern or a query, as in `concordance`.
+    left, right
+        The size of the window on each side, in tokens. The default is 4.
+    relation
+        In a parsed corpus, a relation to use in place of the window. With ``"obj"`` the collocates
+        are the node's objects, and with ``"obj_of"`` the words whose object it is. ``"obl:into"``
+        asks for a preposition. Tables and ``"log_dice"`` are then as in `word_sketch`.
+    measure, min_count, top, options
+        As in `collocations`. The `Options` are ``stop_words``, ``min_documents``, ``predicate``,
+        ``second``, ``extra``, ``alternative``, ``correction``, ``family`` and ``alpha``.
 
+    Returns
+    -------
+    Ranking
+        A row for each ``collocate`` of the ``node``, the strongest first. It has the ``count``,
+        how often the collocate stands to the ``left`` and to the ``right`` of the nearest node,
+        the number of ``documents``, the ``expected`` count, the ``score``, the ``pvalue`` and
+        the ``pmi``.
+
+    Examples
+    --------
     >>> collocates([["oil", "and", "oil", "wells", "and", "more"]], "oil", 1, 1)[0].table
     Table([[1, 1], [0, 2]])
     """

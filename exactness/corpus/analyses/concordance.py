@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from random import Random
 from typing import Literal, get_args
 
@@ -35,15 +36,17 @@ def concordance(
     sample: int | None = None,
     seed: int = 0,
 ) -> Concordance:
-    """A line for each occurrence of a node, in the text as it was written.
+    """Show each occurrence of a node in its context, in the text as it was written.
 
     Parameters
     ----------
     corpus
         A `Corpus`, what `read_texts` returns, or any sentences.
     node
-        A node as in `collocates`, or a row of any ranking, for the occurrences that it counts.
-    near
+        A word, a phrase such as ``"green tea"``, a pattern such as ``"strong*"``, a query such as
+        ``'[tag="ADJ"] [lemma="tea"]'``, a compiled regular expression, or a set of any of these.
+        :doc:`/queries` has the rules. A row of any result finds the occurrences that it counts.
+    near, left, right
         Keep the lines that have this node up to `left` tokens before or `right` tokens after.
     context
         How many tokens to show on each side, up to 1,000. It stops at the ends of the document.
@@ -52,6 +55,13 @@ def concordance(
         the order of the text.
     sample, seed
         Keep so many lines, chosen at random. The same seed gives the same lines.
+
+    Returns
+    -------
+    Concordance
+        A `Line` for each occurrence. Its columns are the name of the ``document``, the ``left``
+        context, the ``node``, the ``right`` context, the ``position`` in the document in tokens,
+        and each field of the documents' metadata. Its `~Concordance.forms` counts what matched.
 
     Examples
     --------
@@ -68,19 +78,33 @@ def concordance(
     sample = None if sample is None else whole_number(sample, "sample", 0)
     if sort is not None:
         check_option("sort", sort, get_args(Sort))
-    contents = contents_of(corpus)
-    if isinstance(node, Row):
-        found, label = node.find_in(contents), " ".join(map(str, node.words))
-    else:
-        found, label = occurrences(contents, node), str(label_of(node))
+    find = partial(_lines, node, near, (left, right), sort, sample, seed)
+    return Concordance(contents_of(corpus), find, context, _label(node))
+
+
+def _label(node: Node | Row) -> str:
+    if not isinstance(node, Row):
+        return str(label_of(node))
+    words = getattr(node, "words", None)  # in a distribution, this is a number
+    return " ".join(map(str, words)) if isinstance(words, tuple) else str(node.node)
+
+
+def _lines(
+    node: Node | Row,
+    near: Node | None,
+    window: tuple[int, int],
+    sort: Sort | None,
+    sample: int | None,
+    seed: int,
+    contents: Contents,
+) -> Stretches:
+    found = node.find_in(contents) if isinstance(node, Row) else occurrences(contents, node)
     if near is not None:
-        found = having_near(contents, found, occurrences(contents, near), left, right)
+        found = having_near(contents, found, occurrences(contents, near), *window)
     if sample is not None and sample < len(found.starts):
         chosen = Random(seed).sample(range(len(found.starts)), sample)
         found = found.where(np.array(sorted(chosen), np.intp))
-    if sort:
-        found = found.where(_order(contents, found, sort))
-    return Concordance(contents, found, context, label)
+    return found.where(_order(contents, found, sort)) if sort else found
 
 
 def _order(contents: Contents, found: Stretches, sort: Sort) -> Ints:

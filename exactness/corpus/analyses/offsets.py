@@ -38,14 +38,22 @@ def offsets(
 ) -> OffsetRanking:
     """Rank pairs of words, up to `window` tokens apart, by how fixed their distance is.
 
-    An offset is the second word's position less the first's, so it may be negative. A row has
-    the offsets' `mean`, their sample standard deviation `sd`, and their `histogram`, a dict from
-    offset to count. Its score is -sd, and NaN for a pair seen once; raise `min_count` to see more
-    than chance repeats. Each pair is listed once, in the order that makes its mean positive,
-    unless `first` or `second` fixes the order. The other `Options` are ``stop_words``,
-    ``min_documents``, ``predicate``, ``extra``, ``alternative``, ``correction``, ``family`` and
-    ``alpha``.
+    An offset is the second word's position less the first's, so it may be negative. Each pair is
+    listed once, in the order that makes its mean positive, unless `first` or `second` fixes the
+    order. Raise `min_count` to see more than chance repeats. The other `Options` are
+    ``stop_words``, ``min_documents``, ``predicate``, ``extra``, ``alternative``, ``correction``,
+    ``family`` and ``alpha``.
 
+    Returns
+    -------
+    Ranking
+        A row for each pair, with ``word1``, ``word2``, its ``count`` and the ``expected`` count.
+        ``mean`` is the mean of its offsets, and ``sd`` their sample standard deviation. The
+        ``score`` is -sd, or NaN for a pair seen once. A row also has a ``histogram``, which is a
+        dict from offset to count.
+
+    Examples
+    --------
     >>> row = offsets([["knock", "on", "the", "door"], ["knock", "a", "door"]], first="door")[0]
     >>> row.words, row.mean, round(row.sd, 2), row.histogram
     (('door', 'knock'), -2.5, 0.71, {-3: 1, -2: 1})

@@ -22,6 +22,9 @@ from ..scoring.words import RowWords
 from ..store.contents import Contents
 from ..store.ragged import Ints, packed, unpacked
 
+# Words under these relations show the grammar of a sentence, and not the habits of the node.
+_GRAMMAR = frozenset({"aux", "auxpass", "cc", "cop", "dep", "det", "mark"})
+
 
 def word_sketch(
     corpus: Sentences,
@@ -35,8 +38,11 @@ def word_sketch(
     """List the `top` collocates of a word under each grammatical relation of a parsed corpus.
 
     A relation includes its subtypes, so ``nsubj`` covers ``nsubj:pass``. A preposition makes a
-    relation of its own: *take into account* is *account* under ``obl:into``. Punctuation is left
-    out. So is a pair that is rarer than chance predicts, unless `alternative` asks for repulsion.
+    relation of its own: *take into account* is *account* under ``obl:into``. 
+
+    A pair that is rarer than chance predicts is left out, unless `alternative` asks for repulsion.
+    So are punctuation and the node's auxiliaries, determiners and conjunctions, which `collocates`
+    gives for a relation such as ``"det"``.
 
     Parameters
     ----------
@@ -82,7 +88,8 @@ def word_sketch(
     is_shown |= request.alternative not in (None, "greater")
     groups: dict[str, list[int]] = {}
     for row in np.flatnonzero(is_shown).tolist():
-        groups.setdefault(ranking.figures["relation"][row], []).append(row)
+        if (relation := ranking.figures["relation"][row]) not in _GRAMMAR:
+            groups.setdefault(relation, []).append(row)
     return ranking.take(np.array([row for x in groups.values() for row in x[:top]], np.intp))
 
 
@@ -101,6 +108,7 @@ class NodeTables(Tables):
 
     def count_documents(self, contents: Contents, rows: Ints, places: Ints) -> None:
         """From the row and the place of each occurrence."""
+        self._corpus_size = len(contents.ids)
         if contents.has_documents:
             self._spread = spread_of(contents, rows, contents.documents.of_tokens(places))
             self.documents = np.bincount(self._spread.rows, minlength=len(self.counts))
@@ -108,6 +116,9 @@ class NodeTables(Tables):
     def count_columns(self, rows: Ints) -> Figures:
         counts, left = self.counts[rows], self.left[rows]
         return {"count": counts, "left": left, "right": counts - left} | super().count_columns(rows)
+
+    def rates(self, name: str, cells: Cells) -> Figures:
+        return {name: 1e6 * cells.n11 / self._corpus_size}
 
     def spread(self) -> Spread:
         return self._spread

@@ -1,14 +1,16 @@
 """What a row of a ranking counts. Each kind of feature finds its own occurrences in a corpus."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..store.batch import SPACE
 from ..store.contents import Contents
+from ..store.metadata import column_of, matching
 from ..store.ragged import Ints, ranges
+from ..store.vocabulary import VocabularyBuilder
 from .matcher import Stretches, matches
 from .neighbours import checked_window, having_near, leading_out, windows
 from .nodes import Node, occurrences
@@ -135,3 +137,54 @@ def _linked(contents: Contents, node: Node, pairs: RelatedPairs, collocate: Hash
 
 def _from_one_to_the_other(these: Ints, those: Ints) -> Stretches:
     return Stretches.in_order([Stretches(np.minimum(these, those), np.maximum(these, those) + 1)])
+
+
+@dataclass(frozen=True)
+class NodeInGroup(Feature):
+    """A node, in the documents whose `field` has the value that the row gives in `column`."""
+
+    node: Node
+    field: str
+    column: str
+
+    def find(self, contents: Contents, words: Words, row: RowValues) -> Stretches:
+        found = occurrences(contents, self.node)
+        values = {self.field: values_of(contents, self.field)}
+        is_wanted = matching(values, self.field, [row[self.column]])
+        return found.where(is_wanted[contents.documents.of_tokens(found.starts)])
+
+
+def values_of(contents: Contents, field: str) -> Sequence[object]:
+    """Each document's value of a field. The field ``"document"`` is its name."""
+    documents = contents.documents
+    fields: dict[str, Sequence[object]] = {"document": (), **(documents.metadata or {})}
+    if field == "document" and not fields[field]:
+        return documents.names or range(len(documents.starts) - 1)
+    return column_of(fields, field)
+
+
+@dataclass(frozen=True)
+class FormOfLines(Feature):
+    """Those lines of a concordance whose node is the row's form, in the layer `form_layer`."""
+
+    find_lines: Callable[[Contents], Stretches]
+    form_layer: str
+
+    def find(self, contents: Contents, words: Words, row: RowValues) -> Stretches:
+        found = self.find_lines(contents)
+        forms, numbers = forms_of(contents.by_layer(self.form_layer), found)
+        return found.where(np.array([x == row["form"] for x in forms], bool)[numbers])
+
+
+def forms_of(contents: Contents, found: Stretches) -> tuple[list[str], Ints]:
+    """The distinct sequences of words in some stretches, and which of them each stretch has."""
+    words, lengths = contents.vocabulary.spellings, found.stops - found.starts
+    numbering, numbers = VocabularyBuilder(), np.zeros(len(lengths), np.intp)
+    for length in np.unique(lengths).tolist():
+        rows = np.flatnonzero(lengths == length)
+        ids = contents.ids[found.starts[rows, None] + np.arange(length)]
+        keys = ids.view(np.dtype((np.void, ids.itemsize * length))).ravel()
+        _, examples, inverse = np.unique(keys, return_index=True, return_inverse=True)
+        forms = [" ".join([str(words[x]) for x in row]) for row in ids[examples].tolist()]
+        numbers[rows] = numbering.ids_of(forms)[inverse]
+    return list(map(str, numbering.build())), numbers

@@ -1,111 +1,142 @@
 """From stretches of tokens back to the text as it was written."""
 
 from functools import lru_cache
-from itertools import pairwise
+from typing import NamedTuple
 from unicodedata import combining, normalize
 
 import numpy as np
 
+from ...arrays.arithmetic import spans
 from ..store.contents import Contents
 from ..store.ragged import Ints, Mask
 from ..store.spelling import Spelling
 from ..text.characters import normalized
 
+_LINES_AT_A_TIME = 1 << 12
 # The context takes in whole chunks, unless they are as long as in text that has no spaces.
 _MOST_TOKENS_IN_A_WORD = 5
 
 
-def quoted(contents: Contents, starts: Ints, stops: Ints, context: int) -> list[list[str]]:
-    """The text before each stretch, of it, and after it, as far as its document goes."""
-    documents, bounds = contents.documents.of_tokens(starts), contents.documents.starts
-    firsts = np.maximum(starts - context, bounds[documents])
-    lasts = np.minimum(stops + context, bounds[documents + 1])
-    if contents.spelling is None or not len(starts):
-        vocabulary, ids = contents.layers["word"]
+class _Chunk(NamedTuple):
+    """What stands between two spaces, with where each of its tokens starts and stops."""
 
-        def tokens(i: int, j: int) -> list[str]:
-            return [str(vocabulary.spellings[x]) for x in ids[i:j].tolist()]
+    text: str
+    edges: list[int]
 
+
+class _Cuts(NamedTuple):
+    """Points in the text. Each is the place of a chunk, its text, and a character of that."""
+
+    places: Ints
+    texts: list[str]
+    offsets: list[int]
+
+
+class Quoter:
+    """Quotes from one corpus. It reads each chunk once, however many lines fall in that chunk."""
+
+    def __init__(self, contents: Contents) -> None:
+        self._contents = contents
+        self._chunks: dict[int, _Chunk] = {}
+
+    def quoted(self, starts: Ints, stops: Ints, context: int) -> list[list[str]]:
+        """The text before each stretch, of it, and after it, as far as its document goes."""
+        columns: list[list[str]] = [[], [], []]
+        for span in spans(len(starts), _LINES_AT_A_TIME):
+            for column, texts in zip(columns, self._part(starts[span], stops[span], context)):
+                column += texts
+        return columns
+
+    def _part(self, starts: Ints, stops: Ints, context: int) -> list[list[str]]:
+        spelling, bounds = self._contents.spelling, self._contents.documents.starts
+        documents = self._contents.documents.of_tokens(starts)
+        firsts = np.maximum(starts - context, bounds[documents])
+        lasts = np.minimum(stops + context, bounds[documents + 1])
+        if spelling is None:
+            return [
+                [" ".join([*x, ""]) for x in self._tokens(firsts, starts)],
+                [" ".join(x) for x in self._tokens(starts, stops)],
+                [" ".join(["", *x]) for x in self._tokens(stops, lasts)],
+            ]
+        opens, closes = firsts == bounds[documents], lasts == bounds[documents + 1]
+        first, start = self._cuts(spelling, firsts, 0, opens), self._cuts(spelling, starts, 0)
+        stop, last = self._cuts(spelling, stops - 1, 1), self._cuts(spelling, lasts - 1, 1, closes)
+        # At the ends of a document, the punctuation beyond its outermost tokens is shown too.
+        opening = np.maximum(spelling.starts[documents], first.places - opens * context)
+        closing = np.minimum(spelling.starts[documents + 1], last.places + 1 + closes * context)
+        before = zip(spelling.texts(opening, first.places), _between(spelling, first, start))
+        after = zip(_between(spelling, stop, last), spelling.texts(last.places + 1, closing))
         return [
-            [" ".join([*tokens(i, j), ""]) for i, j in zip(firsts.tolist(), starts.tolist())],
-            [" ".join(tokens(i, j)) for i, j in zip(starts.tolist(), stops.tolist())],
-            [" ".join(["", *tokens(i, j)]) for i, j in zip(stops.tolist(), lasts.tolist())],
+            [x + y for x, y in before],
+            _between(spelling, start, stop),
+            [(x + y).rstrip() for x, y in after],
         ]
-    spelling = contents.spelling
-    first, start, stop, last = (
-        _Edges(contents, spelling, tokens) for tokens in (firsts, starts, stops - 1, lasts - 1)
-    )
-    # At the ends of a document, the punctuation beyond its outermost tokens is shown too.
-    opening = np.where(firsts == bounds[documents], spelling.starts[documents], first.places)
-    closing = np.where(
-        lasts == bounds[documents + 1], spelling.starts[documents + 1], last.places + 1
-    )
-    opening = np.maximum(opening, first.places - context)
-    closing = np.minimum(closing, last.places + 1 + context)
-    cuts = opening, start.places, stop.places + 1, closing
-    texts = zip(*(spelling.texts(i, j) for i, j in pairwise(cuts)))
-    margins = zip(
-        first.margins(0, opening == first.places),
-        start.margins(0),
-        stop.margins(1),
-        last.margins(1, closing == last.places + 1),
-    )
-    lines: list[list[str]] = [[], [], []]
-    for (left, middle, right), (skipped, before, after, dropped) in zip(texts, margins):
-        end = len(middle) - after
-        right = middle[end:] + right
-        lines[0].append((left + middle[:before])[skipped:])
-        lines[1].append(middle[before:end])
-        lines[2].append(right[: len(right) - dropped].rstrip())
-    return lines
 
+    def _tokens(self, starts: Ints, stops: Ints) -> list[list[str]]:
+        vocabulary, ids = self._contents.layers["word"]
+        words, stretches = vocabulary.spellings, zip(starts.tolist(), stops.tolist())
+        return [[str(words[x]) for x in ids[i:j].tolist()] for i, j in stretches]
 
-class _Edges:
-    """Some tokens, each in its chunk."""
+    def _cuts(
+        self, spelling: Spelling, tokens: Ints, side: int, at_end: Mask | None = None
+    ) -> _Cuts:
+        """The point before each token (side 0) or after it (side 1).
 
-    def __init__(self, contents: Contents, spelling: Spelling, tokens: Ints) -> None:
-        self._contents, self._spelling, self._tokens = contents, spelling, tokens
-        self.places, self._within = spelling.locate(tokens)
-
-    def margins(self, side: int, outermost: Mask | None = None) -> list[int]:
-        """How many characters of its chunk come before each token (side 0) or after it (1)."""
-        spelling, (vocabulary, ids) = self._spelling, self._contents.layers["word"]
-        chunks = spelling.chunks_at(self.places)
-        sizes = spelling.sizes[chunks].astype(np.int64)
-        rows = np.arange(len(chunks))
-        if outermost is not None:
-            rows = rows[outermost & (sizes > _MOST_TOKENS_IN_A_WORD)]
-        _, examples, inverse = np.unique(chunks[rows], return_index=True, return_inverse=True)
-        examples = rows[examples]
-        texts = spelling.texts(self.places[examples], self.places[examples] + 1)
-        firsts = (self._tokens - self._within)[examples].tolist()
-        found = [
-            _margins(text, tuple(map(str, vocabulary.words_of(ids[first : first + size]))))
-            for text, first, size in zip(texts, firsts, sizes[examples].tolist())
+        `at_end` is given for the ends of the context, and says which are ends of a document too.
+        """
+        places, within = spelling.locate(tokens)
+        numbers = spelling.chunks_at(places)
+        sizes = spelling.sizes[numbers].astype(np.int64)
+        is_whole = np.zeros(len(tokens), bool)
+        if at_end is not None:
+            is_whole = at_end | (sizes <= _MOST_TOKENS_IN_A_WORD)
+        distinct, examples = np.unique(numbers, return_index=True)
+        is_new = [number not in self._chunks for number in distinct.tolist()]
+        new = examples[np.array(is_new)]
+        texts = spelling.texts(places[new], places[new] + 1)
+        words = self._tokens((tokens - within)[new], (tokens - within + sizes)[new])
+        self._chunks.update(
+            zip(numbers[new].tolist(), map(_Chunk, texts, map(_edges, texts, words)))
+        )
+        chunks = [self._chunks[number] for number in numbers.tolist()]
+        offsets = [
+            side * len(chunk.text) if whole else chunk.edges[2 * place + side]
+            for chunk, place, whole in zip(chunks, within.tolist(), is_whole.tolist())
         ]
-        margins = np.zeros(len(chunks), np.int64)
-        margins[rows] = [
-            found[i][k][side] for i, k in zip(inverse.tolist(), self._within[rows].tolist())
-        ]
-        result: list[int] = margins.tolist()
-        return result
+        return _Cuts(places, [chunk.text for chunk in chunks], offsets)
 
 
-@lru_cache(maxsize=256)
-def _margins(text: str, words: tuple[str, ...]) -> list[tuple[int, int]]:
-    """How many characters come before and after each word. One that is not found takes them all."""
-    letters = list(map(_bare, text))
-    places = [i for i, letter in enumerate(letters) for _ in letter] + [len(text)]
-    bare, done, margins = "".join(letters), 0, []
+def _between(spelling: Spelling, start: _Cuts, stop: _Cuts) -> list[str]:
+    middles = spelling.texts(np.minimum(start.places + 1, stop.places), stop.places)
+    in_one = (start.places == stop.places).tolist()
+    pieces = zip(in_one, start.texts, start.offsets, middles, stop.texts, stop.offsets)
+    return [x[i:j] if same else x[i:] + middle + y[:j] for same, x, i, middle, y, j in pieces]
+
+
+def _edges(text: str, words: list[str]) -> list[int]:
+    """Where each word starts and stops in a chunk.
+
+    A word that is not spelt there, such as *dem* in German *im*, stands for the whole chunk.
+    """
+    if text.isascii():
+        bare, places = text.lower(), list(range(len(text) + 1))
+    else:
+        letters = list(map(_bare, text))
+        bare = "".join(letters)
+        places = [i for i, letter in enumerate(letters) for _ in letter] + [len(text)]
+    done = 0
+    edges: list[int] = []
     for word in words:
-        word = "".join(map(_bare, word))
-        start = bare.find(word, done)
-        if start < 0 or not word:
-            margins.append((0, len(text) - len(text.rstrip())))
-            continue
-        done = start + len(word)
-        margins.append((places[start], len(text) - max(places[done], places[done - 1] + 1)))
-    return margins
+        word = word.lower() if word.isascii() else "".join(map(_bare, word))
+        start = bare.find(word, done) if word else -1
+        if start >= 0:
+            done = start + len(word)
+            edges += places[start], max(places[done], places[done - 1] + 1)
+        elif len(words) <= _MOST_TOKENS_IN_A_WORD:
+            edges += 0, len(text.rstrip())
+        else:
+            edges += places[done], places[done]
+    return edges
 
 
 @lru_cache(maxsize=4096)

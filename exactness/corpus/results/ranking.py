@@ -56,7 +56,7 @@ class Row(SimpleNamespace):
         return Row, (self._feature, list(vars(self).items()))
 
     def find_in(self, contents: Contents) -> Stretches:
-        return self._feature.occurrences(contents, self.words, vars(self))
+        return self._feature.occurrences(contents, vars(self).get("words", ()), vars(self))
 
     def __repr__(self) -> str:
         fields = vars(self)
