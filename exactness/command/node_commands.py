@@ -7,9 +7,17 @@ from collections.abc import Callable
 from typing import Any
 
 #: The function of `exactness.corpus` that each subcommand calls.
-NODE_COMMANDS = {"collocates": "collocates", "sketch": "word_sketch", "concordance": "concordance"}
+NODE_COMMANDS = {
+    "collocates": "collocates",
+    "sketch": "word_sketch",
+    "concordance": "concordance",
+    "distribution": "distribution",
+}
 
-_NODE = "a word, a 'phrase', a pattern such as 'strong*', or several such as 'big|large'"
+_NODE = (
+    "a word, a 'phrase', a pattern such as 'strong*', several such as 'big|large', or a query "
+    """such as '[tag="ADJ"] [lemma="tea"]'"""
+)
 
 
 def add_node_commands(command: Callable[..., ArgumentParser]) -> dict[str, ArgumentParser]:
@@ -26,11 +34,17 @@ def add_node_commands(command: Callable[..., ArgumentParser]) -> dict[str, Argum
     add("--sort", choices=("left", "right", "node"), help="by the words there")
     add("--sample", type=int, metavar="N", help="only N lines, chosen at random")
     add("--seed", type=int, metavar="N", help="for the sample (default 0)")
+    add("--forms", action="store_true", help="count the words that matched, in place of the lines")
+    add("--forms-by", metavar="LAYER", help="count them by this layer, such as lemma")
     for windowed in near, lines:
         add = windowed.add_argument
         add("--left", type=int, metavar="K", help="the window's tokens before the node (default 4)")
         add("--right", type=int, metavar="K", help="and after it (default 4)")
-    return {"collocates": near, "sketch": sketch, "concordance": lines}
+
+    rates = command("distribution", "count a node in each year, genre or other group", _add_node)
+    text = "the field whose values make the groups (default each document)"
+    rates.add_argument("--by", metavar="FIELD", help=text)
+    return {"collocates": near, "sketch": sketch, "concordance": lines, "distribution": rates}
 
 
 def _add_node(parser: ArgumentParser) -> None:
@@ -42,4 +56,6 @@ def ask_about_node(command: str, sentences: Any, **options: Any) -> Any:
     """Run one of the subcommands on a corpus."""
     from .. import corpus  # the parser must load without the extra
 
-    return getattr(corpus, NODE_COMMANDS[command])(sentences, **options)
+    layer = options.pop("forms_by", "word" if options.pop("forms", False) else None)
+    result = getattr(corpus, NODE_COMMANDS[command])(sentences, **options)
+    return result.forms(layer) if layer else result

@@ -1,5 +1,6 @@
 import io
 import pickle
+import tracemalloc
 from functools import partial
 
 from hypothesis import given
@@ -108,3 +109,47 @@ def test_context_is_cut_inside_text_that_has_no_spaces():
     assert concordance(corpus, "e", context=2)[0][1:4] == ("c,d,", "e", ",f,g")
     assert concordance(corpus, "y", context=1)[0][1:4] == ("(x) ", "y", "!")
     assert concordance(Corpus.from_texts(["a", "b", "* x *"]), "x")[0][1:4] == ("* ", "x", " *")
+
+
+def test_text_without_spaces_takes_linear_memory():
+    def peak(words):
+        corpus = Corpus.from_texts(["á,b," * words])
+        tracemalloc.start()
+        lines = concordance(corpus, "b", context=1).columns()
+        used = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        assert lines["left"] == ["á,"] * words
+        return used
+
+    assert peak(2000) < 6 * peak(500)
+
+
+def test_lines_carry_their_documents_metadata():
+    fields = {"year": [1990, 2020], "left": ["<b>", None]}
+    lines, stream = concordance(Corpus.from_texts(["tea", "a tea"], fields), "tea"), io.StringIO()
+    assert [(line.year, line.left) for line in lines] == [(1990, ""), (2020, "a ")]
+    assert pickle.loads(pickle.dumps(lines[0])).metadata == {"year": 1990, "left": "<b>"}
+    lines.to_csv(stream)
+    assert stream.getvalue().splitlines() == [
+        "document,left,node,right,position,year,document_left",
+        '"0","","tea","",0,1990,"<b>"',
+        '"1","a ","tea","",1,2020,""',
+    ]
+    assert "2020" in lines[1:].to_html() and "&lt;b&gt;" in lines.to_html()
+
+
+def test_forms_count_the_lines_and_lead_back_to_them():
+    corpus = Corpus.from_texts(["Old Fogg, old fog, old FOGG.", "Old Fogg. Foggy day. Fog"])
+    lines = concordance(corpus, '"old"? "fog.*"')
+    assert [(x.form, x.count, x.documents) for x in lines.forms()] == [
+        ("old fogg", 3, 2),
+        ("fog", 1, 1),
+        ("foggy", 1, 1),
+        ("old fog", 1, 1),
+    ]
+    for some in lines, lines[1:4], concordance(corpus, "fog*", near="old", sample=3), lines[:0]:
+        forms = some.forms()
+        assert [len(concordance(corpus, row)) for row in forms] == [row.count for row in forms]
+        assert sum(row.count for row in forms) == len(some)
+    by_lemma = concordance(read_conllu(io.StringIO(TREEBANK)), "tea*").forms("lemma")
+    assert [(x.form, x.share) for x in by_lemma] == [("tea", 1)]

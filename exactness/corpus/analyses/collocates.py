@@ -98,7 +98,8 @@ class _CollocateTables(NodeTables):
         np.subtract.at(elsewhere, contents.ids[around.own], 1)
         self._frequencies, self.family = elsewhere[ids], int(np.count_nonzero(elsewhere))
         self.largest_total = len(contents.ids) - len(around.own)
-        self.words = RowWords(contents.vocabulary, (ids,), ("node", "collocate"), (label_of(node),))
+        label = label_of(node, contents.vocabulary)
+        self.words = RowWords(contents.vocabulary, (ids,), ("node", "collocate"), (label,))
         self.feature = NearNode(contents.counted_by, (node,), left, right)
         self.count_documents(contents, self._rows, places)
 

@@ -95,7 +95,8 @@ def word_sketch(
 
 def fix_words(request: Request, node: Node, contents: Contents) -> None:
     """Settle what `first` and `second` ask for, in a ranking whose first word is its node."""
-    if label_of(request.fixed.pop(0, node)) != label_of(node):
+    first, vocabulary = request.fixed.pop(0, node), contents.vocabulary
+    if label_of(first, vocabulary) != label_of(node, vocabulary):
         raise ValueError("a row's first word is its node; choose the collocate with second=")
     request.fixed = as_words(request.fixed, contents)
 
@@ -145,7 +146,8 @@ class RelationTables(NodeTables):
         self._column_totals = everywhere.counts[everywhere.keys.searchsorted(keys)]
         self._in_any_relation = counts_in_any_relation(contents)[collocates]
         self.family, self.largest_total = len(everywhere.keys), int(self._totals.max(initial=0))
-        self.words = RowWords(vocabulary, (collocates,), ("node", "collocate"), (label_of(node),))
+        label = label_of(node, vocabulary)
+        self.words = RowWords(vocabulary, (collocates,), ("node", "collocate"), (label,))
         self.feature = RelatedToNode(contents.counted_by, node, is_sketch=relation is None)
         self.count_documents(contents, rows, own[is_node])
 

@@ -8,6 +8,7 @@ from ..store.batch import END, SPACE, Source
 from ..store.contents import Contents, Documents, Layer
 from ..store.ragged import Ints
 from ..store.vocabulary import Vocabulary
+from ..text.user_words import spelt
 from .absence import why_absent
 from .cql import QueryReader, is_query
 from .expressions import expression_pattern
@@ -23,13 +24,17 @@ Node = Hashable | Set[Hashable] | list[Hashable]
 _MEMBERS_EXPLAINED = 20
 
 
-def label_of(node: Node) -> Hashable:
-    """What a row shows for its node."""
+def label_of(node: Node, vocabulary: Vocabulary | None = None) -> Hashable:
+    """What a row shows for its node. Given a vocabulary, words are spelt as they are there."""
     if _is_expression(node):
         return str(getattr(node, "pattern", node))
     if isinstance(node, Set):
-        return "|".join(sorted(str(label_of(x)) for x in node))
-    return " ".join(str(label_of(x)) for x in node) if isinstance(node, list) else node
+        return "|".join(sorted({str(label_of(x, vocabulary)) for x in node}))
+    if isinstance(node, list):
+        return " ".join(str(label_of(x, vocabulary)) for x in node)
+    if vocabulary is None or not isinstance(node, str) or is_query(node):
+        return node
+    return " ".join(map(str, spelt(node, vocabulary)))
 
 
 def occurrences(contents: Contents, node: Node) -> Stretches:
