@@ -5,7 +5,7 @@ import os
 import platform
 from importlib.metadata import version
 
-from . import accuracy, bulk, files, keywords, larger, ranking, scale, single, terms
+from . import accuracy, bulk, files, keywords, larger, queries, ranking, scale, single, terms
 from .timing import Text
 
 ON_EACH_TEXT = {
@@ -21,6 +21,7 @@ ONCE = {
     "terms": terms.run,
     "larger": larger.run,
     "scale": scale.run,
+    "queries": queries.run,
     "accuracy": accuracy.run,
 }
 PEERS = (

@@ -25,7 +25,9 @@ def test_every_value_has_a_row_in_natural_order():
         (2000, 0, 0, 0, 1),
     ]
     assert [x.per_million for x in rows] == pytest.approx([0, 4e6 / 7, 25e4, math.nan], nan_ok=True)
-    assert rows.notes == ("Documents with no year are left out: 1 of 6, with 1 of the 6 occurrences.",)
+    assert rows.notes == (
+        "Documents with no year are left out: 1 of 6, with 1 of the 6 occurrences.",
+    )
 
 
 def test_case_and_stray_space_make_no_new_value():

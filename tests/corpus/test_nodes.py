@@ -107,6 +107,7 @@ def test_a_node_is_spelt_as_the_text_is(node, expected):
         ('"yes" "," "sir"', "the tokenizer drops ','"),
         (re.compile(r"£\d+"), "the tokenizer drops '£'"),
         ("t?a*", "no wildcard"),
+        ("tea|sorbet", "give a set"),
         (re.compile("(ice cream|sorbet)s?"), "a space stands between"),
         (re.compile("ice[- ]cream|sorbet"), "a space stands between"),
         (re.compile("well-?known|sorbet"), "a hyphen stands between"),
@@ -130,14 +131,16 @@ def test_punctuation_that_is_a_token_is_found_but_is_no_word():
     assert found(text, "the * of") == ["the end of"]
     assert found(text, "the, of") == found(text, "the , of") == ["the , of"]
     assert found(text, "*") == ["*"]
-    with pytest.raises(ValueError, match='try "do n\'t"'):
-        concordance(text, "don't")
+    assert found(text, "Don't") == found(text, re.compile("don't|won't")) == ["do n't"]
+    with pytest.raises(ValueError, match="not a token of the corpus; try 'the end'"):
+        concordance(text, "theend")
 
 
 def test_a_multiword_token_is_found_as_it_was_written():
     treebank = read_conllu(io.StringIO(GERMAN))
     assert found(treebank, "im") == found(treebank, '[word="im"]') == ["Im"]
     assert found(treebank, "im Haus") == found(treebank, '"im" [tag="NOUN"]') == ["Im Haus"]
+    assert found(treebank, re.compile("im|hof")) == found(treebank, '"im|hof"') == ["Im", "Hof"]
     assert found(treebank, "in dem") == ["Im", "in dem"]
     with pytest.raises(ValueError, match="'dem' is not a lemma"):
         concordance(treebank.layer("lemma"), "dem")

@@ -11,7 +11,10 @@ from exactness.corpus.finding.neighbours import collocate_places
 def parsed(*sentences):
     """Each word is form/tag/head/relation."""
     rows = (
-        [f"{i}|{form}|{form}|{tag}|_|_|{head}|{relation}|_|_" for i, (form, tag, head, relation) in words]
+        [
+            f"{i}|{form}|{form}|{tag}|_|_|{head}|{relation}|_|_"
+            for i, (form, tag, head, relation) in words
+        ]
         for words in (enumerate((x.split("/") for x in text.split()), 1) for text in sentences)
     )
     return read_conllu(io.StringIO("".join("\n".join(x) + "\n\n" for x in rows).replace("|", "\t")))
@@ -54,7 +57,11 @@ def test_a_relation_includes_its_subtypes():
     assert [x.count for x in collocations(BANK, relation="nsubj")] == [2]
     assert [x.count for x in collocations(BANK, relation="nsubj:pass")] == [1]
     assert [x.words for x in collocations(BANK, relation="obl:into")] == [("take", "account")]
-    assert {x.words[1] for x in collocates(BANK, VERB, relation="obl")} == {"account", "rain", "today"}
+    assert {x.words[1] for x in collocates(BANK, VERB, relation="obl")} == {
+        "account",
+        "rain",
+        "today",
+    }
 
 
 def test_a_preposition_may_head_its_noun():

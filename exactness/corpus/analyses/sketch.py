@@ -38,7 +38,7 @@ def word_sketch(
     """List the `top` collocates of a word under each grammatical relation of a parsed corpus.
 
     A relation includes its subtypes, so ``nsubj`` covers ``nsubj:pass``. A preposition makes a
-    relation of its own: *take into account* is *account* under ``obl:into``. 
+    relation of its own: *take into account* is *account* under ``obl:into``.
 
     A pair that is rarer than chance predicts is left out, unless `alternative` asks for repulsion.
     So are punctuation and the node's auxiliaries, determiners and conjunctions, which `collocates`

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from ..store.contents import Contents, Layer
 from .expressions import check_one_token, compiled, matched_by
 from .grammar import PatternReader
-from .patterns import ANY_TOKEN, AllOf, Among, Not, Pattern, Token, any_token_of
+from .patterns import ANY_TOKEN, AllOf, Among, Not, Pattern, Token, any_token_of, either
 from .tags import WHERE_TAGS_ARE, tags_of
 from .words import WordReader
 
@@ -16,7 +16,6 @@ _SIGN_OF_A_QUERY = re.compile(
     r"""\[\s*\]|\[[\s(!]*[\w.:-]+\s*(?:[!=<>]|\(.*["'])"""
     r'|\A[\s(@]*(?:\w+:|<.*?>\s*|meet |union )?"[^"]+"'
 )
-_PLAIN_WORD = re.compile(r"[\w']+")
 
 # The rest of CQL, by how each part of it begins.
 _UNSUPPORTED = {
@@ -55,12 +54,13 @@ class QueryReader(PatternReader):
     def __init__(self, query: str, contents: Contents) -> None:
         super().__init__(query.rstrip().removesuffix(";"))
         self._contents = contents
+        self._word_values: dict[Token, str] = {}
         #: The layer's name, the layer and the value of each condition that no token meets.
         self.unmet: list[tuple[str, Layer, str]] = []
 
     def token(self) -> Pattern | None:
         if (value := self._value()) is not None:
-            return self._or_multiword(self._labelled(self._contents.counted_by, value))
+            return self._or_split(self._labelled(self._contents.counted_by, value))
         if not self.take(r"\["):
             return None
         if self.take(r"\]"):
@@ -68,7 +68,7 @@ class QueryReader(PatternReader):
         token = self._any_condition()
         if not self.take(r"\]"):
             raise self.fault("']', '&' or '|'")
-        return self._or_multiword(token)
+        return self._or_split(token)
 
     def fault(self, expected: str) -> ValueError:
         for beginning, name in _UNSUPPORTED.items():
@@ -115,17 +115,18 @@ class QueryReader(PatternReader):
         layer = self._layer(name)
         check_one_token(value, layer.vocabulary)
         token = matched_by(compiled(value, layer.vocabulary), layer)
+        if name == "word":
+            self._word_values[token] = value
         if not len(token.numbers):
             self.unmet.append((name, layer, value))
         return token
 
-    def _or_multiword(self, token: Token) -> Pattern:
-        """A word that a treebank has only as several tokens, such as German *im*, finds those."""
-        if isinstance(token, Among) and not len(token.numbers):
-            name, _, value = self.unmet[-1]
-            if name == "word" and _PLAIN_WORD.fullmatch(value):
-                return WordReader(self._contents.by_layer(name)).multiword_token(value)
-        return token
+    def _or_split(self, token: Token) -> Pattern:
+        """A word that the corpus has only as several tokens, such as German *im*, finds those."""
+        if token not in self._word_values:
+            return token
+        words = WordReader(self._contents.by_layer("word"))
+        return either([token, *words.split_alternatives(self._word_values[token])])
 
     def _layer(self, name: str) -> Layer:
         contents = self._contents

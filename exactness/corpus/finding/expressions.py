@@ -20,6 +20,7 @@ _PIECE = re.compile(
     r"\\[pPN]\{.*?\}|\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*\]|\(\?[a-zA-Z-]+[:)]|.", re.DOTALL
 )
 _SPACE = re.compile(r"\\? |\\s|\[(?!\^)(?!.*\\S).*(?: |\\s).*\]")
+_PLAIN_WORD = re.compile(r"[\w'\u2019/&]+")
 _CAPITALS = re.compile(r"\\p\{(?:Lu|Upper\w*)\}|\[(?!.*a-z).*(?:A-Z|:upper:).*\]")
 
 
@@ -77,6 +78,12 @@ def expression_pattern(expression: Expression, contents: Contents) -> Pattern:
             gap = AfterGap(contents.gaps, SPACE)
             options.append(chained([first, *(preceded(x, gap) for x in rest)]))
     return either(options)
+
+
+def plain_alternatives(source: str) -> list[str]:
+    """Those alternatives of an expression that are plain words, with no syntax in them."""
+    words = (x[0] for x in _alternatives(source, split_at_hyphens=False) if len(x) == 1)
+    return [word for word in words if _PLAIN_WORD.fullmatch(word)]
 
 
 def _alternatives(source: str, split_at_hyphens: bool) -> Iterator[list[str]]:

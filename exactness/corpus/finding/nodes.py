@@ -96,7 +96,9 @@ def _pattern_of(node: Node, contents: Contents) -> Pattern:
         if isinstance(node, str):
             is_cql = node not in numbers and is_query(node)
             return QueryReader(node, contents).read() if is_cql else words.phrase(node)
-        return expression_pattern(node, contents) if _is_expression(node) else words.token(node)
+        if isinstance(source := getattr(node, "pattern", None), str) and _is_expression(node):
+            return either([expression_pattern(node, contents), *words.split_alternatives(source)])
+        return words.token(node)
 
     return pattern(node)
 
@@ -144,4 +146,4 @@ def _absent(node: Node, contents: Contents) -> ValueError:
         members = [x for x in members if x is node or not occurs(x)]
         if not members and all(isinstance(x, str) for x in _members(node)):
             members = [" ".join(map(str, _members(node)))]
-    return ValueError(why_absent(label_of(node), members, contents, occurs))
+    return ValueError(why_absent(label_of(node, contents.vocabulary), members, contents, occurs))

@@ -1,10 +1,10 @@
 """From the words that a user types to a pattern of the corpus's own tokens."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from fnmatch import translate
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -15,10 +15,22 @@ from ..store.ragged import Ints, joined
 from ..store.vocabulary import is_punctuation
 from ..text.tokenizer import Tokenizer
 from ..text.user_words import spelt
-from .expressions import matched_by, parts_words
-from .patterns import ANY_TOKEN, NO_TOKEN, AfterGap, Among, At, Pattern, chained, either, preceded
+from .expressions import matched_by, parts_words, plain_alternatives
+from .patterns import (
+    ANY_TOKEN,
+    NO_TOKEN,
+    AfterGap,
+    Among,
+    At,
+    Pattern,
+    Token,
+    chained,
+    either,
+    preceded,
+)
 
 _CHUNKS_AT_A_TIME = 1 << 18
+_MOST_APOSTROPHES = 3
 _WORD_OR_MARK = re.compile(r"[\w']+|\S")
 
 
@@ -49,10 +61,18 @@ class WordReader:
         whole, *others = spelt(text, self._vocabulary)
         return either([chained(parts), NO_TOKEN if others or len(words) < 2 else self.token(whole)])
 
+    def split_alternatives(self, expression: str) -> list[Pattern]:
+        """The plain words of an expression that are several tokens here, as *don't* may be."""
+        words = (x for x in plain_alternatives(expression) if x not in self._vocabulary.numbers)
+        patterns = [self._word(word, in_phrase=False) for word in words]
+        return [x for x in patterns if not isinstance(x, Token)]
+
     def after(self, widest_gap: int, pattern: Pattern) -> Pattern:
         return preceded(pattern, AfterGap(self._contents.gaps, widest_gap))
 
     def _word(self, word: str, in_phrase: bool) -> Pattern:
+        if re.search(r"[\w*]\|[\w*]", word) and word not in self._vocabulary.numbers:
+            raise ValueError(f"{word!r:.200} is not a token; for any of several words, give a set")
         if "*" in word:
             pieces = [word]
             if re.search(r"[\w*]-[\w*]", word) and parts_words("-", self._vocabulary):
@@ -61,12 +81,18 @@ class WordReader:
         tokens = spelt(word, self._vocabulary)
         gap = PUNCTUATION if re.search(r"[^\w'\u2019-]", word) else SPACE
         options = [self._joined(list(map(self.token, tokens)), gap)]
-        if word not in self._vocabulary.numbers and len(pieces := _WORD_OR_MARK.findall(word)) > 1:
-            # A treebank has punctuation as tokens, where our own tokenizer would have dropped it.
-            kept = [self.token(x) for piece in pieces for x in spelt(piece, self._vocabulary)]
-            if NO_TOKEN not in kept:
-                options.append(chained(kept))
+        if word not in self._vocabulary.numbers:
+            splits = ([self.token(x) for x in split] for split in self._other_splits(word))
+            options += [chained(split) for split in splits if NO_TOKEN not in split]
         return either([*options, self.multiword_token(word)])
+
+    def _other_splits(self, word: str) -> Iterator[list[Hashable]]:
+        """Other tokenizers keep punctuation as tokens, and make two of *don't* or *l'homme*."""
+        if len(pieces := _WORD_OR_MARK.findall(word)) > 1:
+            yield [x for piece in pieces for x in spelt(piece, self._vocabulary)]
+        whole = "".join(map(str, spelt(word, self._vocabulary)))
+        for mark in islice(re.finditer("n?['\u2019]", whole), _MOST_APOSTROPHES):
+            yield from ([whole[:cut], whole[cut:]] for cut in mark.span())
 
     def _joined(self, parts: list[Pattern], widest_gap: int) -> Pattern:
         return chained([parts[0], *(self.after(widest_gap, x) for x in parts[1:])])
