@@ -169,7 +169,7 @@ class Inputs:
         """Return a node for any of these, as typed. Outside a query, a bar parts alternatives."""
         if self._regex:
             try:
-                return re.compile("|".join(texts), re.I if self._tokenizer.lowercase else 0)
+                return re.compile("|".join(texts))
             except re.error as error:
                 raise ValueError(f"{texts[0]!r} is not a regular expression: {error}") from None
         nodes = {x for text in texts for x in ([text] if is_query(text) else _BAR.split(text))}

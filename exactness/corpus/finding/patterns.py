@@ -130,6 +130,8 @@ def chained(parts: Sequence[Pattern]) -> Pattern:
 
 def any_token_of(tokens: Sequence[Token]) -> Token:
     """A token that matches any of these. Labels of one layer are pooled, and so tested at once."""
+    if len(tokens) == 1:
+        return tokens[0]
     by_layer: dict[int, list[Among]] = {}
     for token in tokens:
         if isinstance(token, Among):

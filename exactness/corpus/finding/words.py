@@ -1,7 +1,7 @@
 """From the words that a user types to a pattern of the corpus's own tokens."""
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from fnmatch import translate
 from functools import cached_property
 from itertools import islice, pairwise
@@ -86,7 +86,7 @@ class WordReader:
             options += [chained(split) for split in splits if NO_TOKEN not in split]
         return either([*options, self.multiword_token(word)])
 
-    def _other_splits(self, word: str) -> Iterator[list[Hashable]]:
+    def _other_splits(self, word: str) -> Iterator[Sequence[Hashable]]:
         """Other tokenizers keep punctuation as tokens, and make two of *don't* or *l'homme*."""
         if len(pieces := _WORD_OR_MARK.findall(word)) > 1:
             yield [x for piece in pieces for x in spelt(piece, self._vocabulary)]
