@@ -108,7 +108,7 @@ def test_formats(capsys, form, start):
         ("collocations oil --measure best", "'fisher'"),
         ("collocations oil --top many", "--top"),
         ("collocates gas oil", "'gas' does not occur"),
-        ("collocates oil-rig oil", "'oil-rig' does not occur"),
+        ("collocates oil-rig oil", "'oil rig' does not occur"),
         ("keywords oil", "a target and a reference"),
         ("keywords oil tea oil", "--reference"),
         ("keywords - -", "only once"),
