@@ -8,7 +8,7 @@ from exactness.corpus import Corpus, concordance
 from .scale import tenfold, traced, zipf_sentences
 from .timing import compare, limit
 
-# Each node, with an expression that finds as much in lines of tokens.
+# Each node, with an expression that finds it in lines of tokens, apart from overlapping matches.
 _NODES = {
     "w0 w1 w999": r"\bw0 w1 w999\b",
     "w99* w0": r"\bw99\w* w0\b",

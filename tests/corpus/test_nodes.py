@@ -142,6 +142,8 @@ def test_a_multiword_token_is_found_as_it_was_written():
     assert found(treebank, "im Haus") == found(treebank, '"im" [tag="NOUN"]') == ["Im Haus"]
     assert found(treebank, re.compile("im|hof")) == found(treebank, '"im|hof"') == ["Im", "Hof"]
     assert found(treebank, "in dem") == ["Im", "in dem"]
+    rows = (start + "\t_" * 8 + "\n" for start in ("1-2\tim", "1\tin", "2\tdem"))
+    assert found(read_conllu(io.StringIO("".join(rows))), "im") == ["im"]
     with pytest.raises(ValueError, match="'dem' is not a lemma"):
         concordance(treebank.layer("lemma"), "dem")
 

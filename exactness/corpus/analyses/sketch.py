@@ -118,7 +118,7 @@ class NodeTables(Tables):
         counts, left = self.counts[rows], self.left[rows]
         return {"count": counts, "left": left, "right": counts - left} | super().count_columns(rows)
 
-    def rates(self, name: str, cells: Cells) -> Figures:
+    def rates(self, name: str, rows: Ints, cells: Cells) -> Figures:
         return {name: 1e6 * cells.n11 / self._corpus_size}
 
     def spread(self) -> Spread:

@@ -119,6 +119,10 @@ class WordReader:
 
     def multiword_token(self, word: str) -> Pattern:
         """The tokens that a treebank has for one written word, as *in dem* for German *im*."""
+        contents, (token, *others) = self._contents, spelt(word, self._vocabulary)
+        is_annotated = len(contents.layers) > 1 or contents.syntax
+        if not is_annotated and (others or token in self._vocabulary.numbers):
+            return NO_TOKEN  # plain text has none, and its many chunks would be slow to search
         if not self._multiword_chunks:
             return NO_TOKEN
         chunks = np.array(self._multiword_chunks.get(self._tokenizer.cleaned(word), []), np.intp)
@@ -141,10 +145,9 @@ class WordReader:
 
     @cached_property
     def _multiword_chunks(self) -> dict[str, list[int]]:
-        """The distinct chunks of a treebank that hold several tokens, by their spelling."""
+        """The distinct chunks that hold several tokens, by their spelling."""
         contents, spelling = self._contents, self._contents.spelling
-        is_annotated = len(contents.layers) > 1 or contents.syntax
-        if not spelling or not is_annotated or contents.counted_by != "word":
+        if not spelling or contents.counted_by != "word":
             return {}
         found: dict[str, list[int]] = {}
         ends = spelling.lengths.cumsum(dtype=np.int64)
