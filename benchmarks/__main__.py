@@ -19,6 +19,8 @@ ONCE = {
     "dense": single.dense,
     "conllu": files.conllu,
     "terms": terms.run,
+    "studies": keywords.studies,
+    "groups": keywords.groups,
     "larger": larger.run,
     "scale": scale.run,
     "queries": queries.run,

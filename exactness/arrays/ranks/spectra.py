@@ -18,8 +18,8 @@ from .outcomes import Outcomes
 
 Complexes = NDArray[np.complex128]
 
-#: Whatever is below exp(-DEPTH) of the whole is left out. That is about 1e-14.
-DEPTH = 32
+#: Whatever is below exp(-DEPTH) of the whole is left out. That is about 1e-12.
+DEPTH = 28
 _SMALLEST = 1e-300
 _NODES_AT_A_TIME = 1 << 15
 _CLOSE_ENOUGH, _MOST_STEPS = 1e-6, 200

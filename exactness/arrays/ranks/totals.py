@@ -21,7 +21,8 @@ class Entries(NamedTuple):
     counts: Ints
 
     def take(self, chosen: Ints | Mask) -> Entries:
-        return Entries(*(column[chosen] for column in self))
+        rows = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
+        return Entries(*(column.take(rows) for column in self))
 
 
 class Units(NamedTuple):
@@ -107,33 +108,60 @@ def rank_totals(entries: Entries, units: Units, words: int) -> Totals:
         entries = entries.take(is_mixed[units.strata][entries.units])
     top = top_score(sizes[is_mixed], targets[is_mixed])
 
-    ids, holders, rates = _in_order(entries, units, words)
-    strata = units.strata[holders] if len(sizes) > 1 else np.zeros(len(ids), np.uint8)
-    bounds = run_bounds(ids.astype(np.int64) * len(sizes) + strata if len(sizes) > 1 else ids)
-    starts, having = bounds[:-1], np.diff(bounds)
-    part_strata = strata[starts]
-    is_scored = units.is_target[holders]
-    if rates is not None:
-        # In a pair only the higher rate scores, and a tie says nothing: that is the sign test.
-        pairs = np.flatnonzero((having == 2) & (sizes[part_strata] == 2))
-        firsts = starts[pairs]
-        having[pairs] = differ = rates[firsts] != rates[firsts + 1]
-        is_scored[firsts + 1] = is_scored[firsts[~differ]] = False
-
-    scored = np.flatnonzero(is_scored)
-    places = scored - starts.repeat(np.diff(bounds))[scored]
-    scores = top - top * places // sizes[strata[scored]]
-    observed = np.bincount(ids[scored], scores, words).astype(np.int64)
+    parts = []
+    if len(sizes) == 1 and sizes[0] > 2 * top:
+        # All the units that have a rare word score the same, so they need no order.
+        having = np.bincount(entries.words, minlength=words)
+        is_common = top * (having - 1) >= sizes[0]
+        rare = np.flatnonzero((having > 0) & ~is_common)
+        own = entries.words.compress(units.is_target.take(entries.units))
+        scores = top * np.bincount(own, minlength=words)[rare]
+        parts.append(_Parts(rare, np.zeros_like(rare), having[rare], scores))
+        entries = entries.take(np.flatnonzero(is_common.take(entries.words)))
+    parts.append(_ranked_parts(entries, units, words, top))
+    ids, strata, having, scores = map(np.concatenate, zip(*parts))
+    observed = np.bincount(ids, scores, words).astype(np.int64)
 
     # Strata of the same shape share their deals.
     base = int(sizes.max(initial=0)) + 1
     shapes, shape_of = np.unique(sizes * base + targets, return_inverse=True)
     kept = np.flatnonzero(having)
-    keys, part_deals = numbered(shape_of[part_strata[kept]] * base + having[kept])
+    keys, part_deals = numbered(shape_of[strata[kept]] * base + having[kept])
     shape_numbers, holding = np.divmod(keys.astype(np.int64), base)
     deals = Deals(*np.divmod(shapes[shape_numbers], base), holding, np.full(len(keys), top))
     is_stratified, copies = int(is_mixed.sum()) > 1, np.ones(words, np.intp)
-    return Totals(observed, deals, ids[starts[kept]], part_deals, is_stratified, copies)
+    return Totals(observed, deals, ids[kept], part_deals, is_stratified, copies)
+
+
+class _Parts(NamedTuple):
+    """Each word in each stratum: how many units have it, and what the target's units score."""
+
+    words: Ints
+    strata: Ints
+    having: Ints
+    scores: Ints
+
+
+def _ranked_parts(entries: Entries, units: Units, words: int, top: int) -> _Parts:
+    sizes = np.bincount(units.strata)
+    ids, holders, rates = _in_order(entries, units, words)
+    bounds = run_bounds(
+        ids.astype(np.int64) * len(sizes) + units.strata[holders] if len(sizes) > 1 else ids
+    )
+    starts, having = bounds[:-1], np.diff(bounds)
+    strata, is_scored = units.strata[holders[starts]], units.is_target.take(holders)
+    if rates is not None:
+        # In a pair only the higher rate scores, and a tie says nothing: that is the sign test.
+        pairs = np.flatnonzero((having == 2) & (sizes[strata] == 2))
+        firsts = starts[pairs]
+        having[pairs] = differ = rates[firsts] != rates[firsts + 1]
+        is_scored[firsts + 1] = is_scored[firsts[~differ]] = False
+    scored = np.flatnonzero(is_scored)
+    parts = np.arange(len(starts)).repeat(np.diff(scored.searchsorted(bounds)))
+    scores = top - top * (scored - starts[parts]) // sizes[strata][parts]
+    return _Parts(
+        ids[starts], strata, having, np.bincount(parts, scores, len(starts)).astype(np.int64)
+    )
 
 
 def _in_order(entries: Entries, units: Units, words: int) -> tuple[Ints, Ints, Floats | None]:

@@ -114,8 +114,8 @@ def keywords(
     >>> ranking = keywords(oil, tea, alpha=0.05)
     >>> [(row.words, round(row.score, 1)) for row in ranking]
     [(('oil',), 2.7), (('tea',), -2.7)]
-    >>> ranking.notes[0]
-    'Compared the target with the reference as 6 against 6 documents; lengths were alike.'
+    >>> ranking.notes[0].split("; ")[0]
+    'Compared the target with the reference as 6 against 6 documents'
     """
     request = word_request(Request(measure, 1 if min_count is None else min_count, top, options))
     design, lengths = (

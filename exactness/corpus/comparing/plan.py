@@ -97,7 +97,9 @@ def _clauses(
             clauses[0] += f", within {units.strata.max() + 1:,} values of {design.within}"
         if isinstance(test, RankTest):
             some = f" for {test.evened:,} of the groups" if design.by else ""
-            left_alone = "alike" if design.equal_lengths else "not evened"
+            left_alone = (
+                f"not evened ({'no clear difference' if design.equal_lengths else 'as asked'})"
+            )
             clauses.append(f"lengths were {f'evened{some}' if test.evened else left_alone}")
     if units and units.copies:
         clauses.append(f"{_counted(units.copies, 'copy', 'copies')} counted only as tokens")

@@ -184,10 +184,22 @@ def _names(table: FeatureTable, targets: int) -> list[str]:
         own = [_only_value(values[part], field) for part in parts]
         for side in TARGET, REFERENCE:
             if own[side] and own[0] != own[1] and (all(own) or not names[side]):
-                names[side] = own[side] if all(own) else f"{field} {own[side]}"
+                names[side] = (
+                    own[side] if all(map(_speaks_for_itself, own)) else f"{field} {own[side]}"
+                )
         if all(own) and own[0] != own[1]:
             break
     return [name or f"the {usual}" for name, usual in zip(names, SIDE_NAMES)]
+
+
+def _speaks_for_itself(value: str | None) -> bool:
+    """A name such as Austen does, but 1990 or R needs its field before it."""
+    return (
+        value is not None
+        and len(value) > 2
+        and value[0].isalpha()
+        and value not in ("True", "False")
+    )
 
 
 def _only_value(values: Sequence[object], field: str) -> str | None:

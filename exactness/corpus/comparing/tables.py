@@ -120,8 +120,8 @@ class KeywordTables(Tables):
         by_tokens = self._token_logs(measure, rows, tail)
         return np.maximum(by_tokens, self._unit_logs(rows, tail)) if self._plan.test else by_tokens
 
-    def could_pass(self, measure: Definition, rows: Ints, tail: Tail, alpha: float) -> Ints:
-        return rows[self._token_logs(measure, rows, tail) <= log(alpha)]
+    def lowest_log_pvalues(self, measure: Definition, rows: Ints, tail: Tail) -> Floats:
+        return self._token_logs(measure, rows, tail)
 
     def _token_logs(self, measure: Definition, rows: Ints, tail: Tail) -> Floats:
         """Each is computed when it is first asked for."""

@@ -36,8 +36,9 @@ if TYPE_CHECKING:
 
 _USUAL_ALPHA = 0.05
 _PALE = "0.78"
-_PANEL_WIDTH, _LETTERS_PER_INCH = 2.6, 17  # in inches, and in the small type of a caption
+_PANEL_WIDTH, _LETTERS_PER_INCH = 2.8, 15  # in inches, and in the small type of a caption
 MOST_PANELS = 120
+_WIDE_RANGE = 100  # of evidence, above which its axis is logarithmic
 
 
 def draw_keywords(ranking: KeywordRanking, cells: Cells, top: int, ax: Axes | None) -> Figure:
@@ -61,9 +62,12 @@ def draw_keywords(ranking: KeywordRanking, cells: Cells, top: int, ax: Axes | No
         is_best_first = (colour == _BLUE) == is_falling or side.all()
         named += rows[:: 1 if is_best_first else -1][:share].tolist()
     ax.axvline(0, color="0.6", linewidth=0.6, zorder=0)
-    if is_of_tokens:
+    if is_of_tokens and evidence.max(initial=0) > _WIDE_RANGE:
         ax.set_yscale("symlog", linthresh=10)
         ax.yaxis.set_major_formatter("{x:g}")
+    if not len(ranking):
+        ax.set(xlim=(-1, 1), xticks=[], yticks=[])
+        ax.text(0.5, 0.5, "No keywords", ha="center", transform=ax.transAxes, backgroundcolor="w")
     ax.margins(x=0.12, y=0.12)
     ax.set_ylim(bottom=0)
     ax.set_ylabel(f"Evidence{' as tokens' * is_of_tokens} ({_EVIDENCE})")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...arrays.arithmetic import Floats
-from ..store.ragged import Ints
+from ..store.ragged import Ints, ranges, run_bounds
 from .words import RowWords
 
 # Scores that agree as closely as two with the promised accuracy would are taken for a true tie.
@@ -44,6 +44,13 @@ def within_reach(scores: Floats, top: int | None) -> Ints:
     return np.flatnonzero(
         ~(scores < min(floor * (1 - 1e3 * _TIED_WITHIN), floor * (1 + 1e3 * _TIED_WITHIN)))
     )
+
+
+def first_in_each(groups: Ints, top: int) -> Ints:
+    """The places of the first so many rows of each group, one group after another."""
+    order = groups.argsort(kind="stable")
+    bounds = run_bounds(groups[order])
+    return order[ranges(bounds[:-1], np.minimum(np.diff(bounds), top))]
 
 
 def best_first(places: list[Ints], counts: Ints, words: RowWords) -> Ints:

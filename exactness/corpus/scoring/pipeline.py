@@ -11,10 +11,10 @@ from ...arrays.evaluation import BLOCK
 from ...core.measure import BY_NAME, Definition, definition_of
 from ..finding.features import Feature
 from ..finding.nodes import absent, words_matching
-from ..store.ragged import Ints, joined, ranges, run_bounds
+from ..store.ragged import Ints, joined, run_bounds
 from .dispersion import deviations_of_proportions
 from .options import Request, Tail
-from .order import best_first, nth_largest, places_by, within_reach
+from .order import best_first, first_in_each, nth_largest, places_by, within_reach
 from .tables import Cells, Figures, Tables
 from .words import RowWords
 
@@ -22,6 +22,7 @@ from .words import RowWords
 _SAMPLE_PER_ROW, _FEWEST_TO_SAMPLE = 8, 64
 # A confidence limit cannot be found at a level below 1e-50.
 _MOST_TESTS = 10**40
+_ROUNDING = 1e-9
 NO_DOCUMENTS = (
     "needs two documents or more; read them with read_texts or read_table, or build them with "
     "Corpus.from_texts or Corpus.from_documents"
@@ -123,7 +124,7 @@ def _significant(
 ) -> tuple[Ints, dict[str, Floats]]:
     """The rows that pass, with their log p-values before and after any correction."""
     if request.alpha:
-        rows = tables.could_pass(tested_by, rows, tail, request.alpha)
+        rows = rows[tables.lowest_log_pvalues(tested_by, rows, tail) <= log(request.alpha)]
     judged = tables.log_pvalues(tested_by, rows, tail)
     tested = {"log_pvalue": judged}
     if request.correction:
@@ -141,7 +142,9 @@ def _contenders(
     tables: Tables, measure: Definition, top: int | None, rows: Ints, tail: Tail
 ) -> Ints:
     """Drop the rows that cannot reach the top, so that few are scored and few scores are held."""
-    if not top or tables.groups is not None or len(rows) <= _FEWEST_TO_SAMPLE * top:
+    if top and tables.groups is not None:
+        return _contenders_in_groups(tables, tables.groups, measure, top, rows, tail)
+    if not top or len(rows) <= _FEWEST_TO_SAMPLE * top:
         return rows
     if measure.bound and tail != "less":
         counts = tables.counts if len(rows) == len(tables.counts) else tables.counts[rows]
@@ -155,6 +158,20 @@ def _contenders(
     return joined(
         [x[within_reach(_best(tail) * tables.scores(measure, x, tail), top)] for x in blocks]
     )
+
+
+def _contenders_in_groups(
+    tables: Tables, groups: Ints, measure: Definition, top: int, rows: Ints, tail: Tail
+) -> Ints:
+    """In each group, the rows that look best give a floor that the others must be able to reach."""
+    if not measure.scores_by_pvalue:
+        return rows
+    lowest = tables.lowest_log_pvalues(measure, rows, tail)
+    likely = rows[lowest.argsort()]
+    likely = likely[first_in_each(groups[likely], top)]
+    ceilings = np.full(int(groups.max(initial=0)) + 1, -np.inf)
+    np.maximum.at(ceilings, groups[likely], tables.log_pvalues(measure, likely, tail))
+    return rows[lowest <= ceilings[groups[rows]] * (1 - _ROUNDING)]
 
 
 def _best(tail: Tail) -> float:
@@ -176,14 +193,8 @@ def _in_order(
     if tables.groups is None:
         order = order[: request.top]
     else:
-        order = order[tables.groups[rows[order]].argsort(kind="stable")]
-        bounds = run_bounds(tables.groups[rows[order]])
-        order = order[
-            ranges(
-                bounds[:-1],
-                np.minimum(np.diff(bounds), len(rows) if request.top is None else request.top),
-            )
-        ]
+        top = len(rows) if request.top is None else request.top
+        order = order[first_in_each(tables.groups[rows[order]], top)]
     scores, ties = scores[order], run_bounds(places[0][order])
     # Tied rows show one score, so that rounding cannot make the column rise.
     return rows[order], scores[ties[:-1]].repeat(np.diff(ties))

@@ -146,9 +146,9 @@ class Tables(ABC):
         family = request.family or self.family * (2 if request.alternative == "observed" else 1)
         return adjust_log_pvalues(logs, correction, family)
 
-    def could_pass(self, measure: Definition, rows: Ints, tail: Tail, alpha: float) -> Ints:
-        """The rows that a quick look does not rule out."""
-        return rows
+    def lowest_log_pvalues(self, measure: Definition, rows: Ints, tail: Tail) -> Floats:
+        """A bound below each log p-value, where one is quicker to find than the value."""
+        return np.full(len(rows), -np.inf)
 
     def chosen(self, rows: Ints) -> Ints:
         """A last filter, which sees the rows that have passed all the others."""
