@@ -3,7 +3,7 @@
 from collections import Counter
 from fractions import Fraction
 from itertools import product
-from math import comb, factorial, prod
+from math import comb, factorial, perm, prod
 
 import mpmath
 
@@ -141,3 +141,21 @@ def stratified_pvalues(tables):
         "two-sided": (w for w in ways.values() if w <= ways[observed]),
     }
     return {name: Fraction(sum(own), sum(ways.values())) for name, own in counted.items()}
+
+
+def bursty_pvalue(counts, size):
+    """For a word's counts in documents of one size, as a sum over the partitions of its total."""
+
+    def partitions(total, largest, parts):
+        if not total:
+            yield ()
+        for first in range(min(total, largest), 0, -1) if parts else ():
+            yield from ((first, *rest) for rest in partitions(total - first, first, parts - 1))
+
+    ways, documents = [comb(size, n) for n in range(sum(counts) + 1)], len(counts)
+    observed, counted = prod(ways[n] for n in counts), 0
+    for parts in partitions(sum(counts), size, documents):
+        if (weight := prod(ways[n] for n in parts)) <= observed:
+            orders = perm(documents, len(parts)) // prod(map(factorial, Counter(parts).values()))
+            counted += weight * orders
+    return Fraction(counted, comb(size * documents, sum(counts)))

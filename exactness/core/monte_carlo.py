@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property
-from math import exp, log, sqrt
+from math import exp, inf, log, sqrt
 from typing import Literal
 
 from ._numerics import any_shape
 from ._numerics.errors import TooMuchWorkError
 from .checks import TableLike, check_option, counts_of, whole_number
+from .display import format_pvalue
 from .result import Result
 
 _STATISTICS: dict[str, Callable[[any_shape.Rows], float]] = {
@@ -19,8 +20,7 @@ _STATISTICS: dict[str, Callable[[any_shape.Rows], float]] = {
 }
 #: Samples times degrees of freedom. A plain draw takes about half a microsecond.
 MOST_DRAWS = 10**8
-# A weighted draw costs ten times as much or more, so a large table gets fewer of those tables.
-_MOST_WEIGHTED_DRAWS, _FEWEST_WEIGHTED_SAMPLES = 10**6, 200
+_DEFAULT_SAMPLES = 9999
 # Below one hit in so many samples, the default number leaves an error of over a tenth.
 _SAMPLES_PER_HIT = 100
 
@@ -30,6 +30,7 @@ class MonteCarloResult(Result[float]):
 
     It is ``(hits + 1) / (samples + 1)``, unless under one in a hundred random tables is a hit. Then
     more tables are drawn from further out, and weighted, to estimate the p-value at its true size.
+    If that estimate does not settle to within a tenth, the result is an upper bound instead.
     """
 
     #: The standard error of the p-value. As a float it underflows where the p-value does.
@@ -40,17 +41,24 @@ class MonteCarloResult(Result[float]):
     samples: int
     #: How many weighted tables the estimate comes from, or 0 if it comes from the hits.
     weighted_samples: int = 0
+    #: Whether the p-value is only an upper bound. Its error is then infinite.
+    is_upper_bound: bool = False
 
     @cached_property
     def relative_error(self) -> float:
         """The standard error as a share of the p-value, which never underflows."""
         return self.standard_error / self.pvalue
 
+    def _shown_pvalue(self) -> dict[str, str]:
+        if self.is_upper_bound:
+            return {"pvalue": f"at most {format_pvalue(self.log_pvalue)}"}
+        return super()._shown_pvalue()
+
 
 def exact_conditional_test(
     table: TableLike,
     statistic: Literal["probability", "g2", "x2"] = "probability",
-    samples: int = 9999,
+    samples: int = _DEFAULT_SAMPLES,
     seed: int = 0,
 ) -> MonteCarloResult:
     """Estimate an exact p-value from random tables with the observed margins.
@@ -63,8 +71,15 @@ def exact_conditional_test(
         What makes a table extreme. ``"probability"`` estimates the p-value of `fisher_exact`.
     samples
         How many tables to draw. Times the degrees of freedom, it may be up to 10**8.
+        More than the default also give a small p-value more work in which to settle.
     seed
         The same seed gives the same answer.
+
+    Returns
+    -------
+    MonteCarloResult
+        The `statistic`, the `pvalue` and `log_pvalue`, and their `standard_error` and
+        `relative_error`. If `is_upper_bound` is true, the true p-value may be far smaller.
 
     Examples
     --------
@@ -76,6 +91,7 @@ def exact_conditional_test(
     """
     from random import Random
 
+    from ._numerics.sampling.bounds import log_upper_bound
     from ._numerics.sampling.extreme import Extreme
     from ._numerics.sampling.importance import small_log_pvalue
     from ._numerics.sampling.plain import PlainDraws
@@ -100,18 +116,21 @@ def exact_conditional_test(
         )
         sizes = batch_sizes(samples, len(extreme.terms))
         hits = sum(extreme.count(filled(*totals, size, draws)) for size in sizes)
-    pvalue, weighted = (hits + 1) / (samples + 1), 0
-    log_pvalue, standard_error = log(pvalue), sqrt(pvalue * (1 - pvalue) / samples)
+    pvalue = (hits + 1) / (samples + 1)
+    log_pvalue, standard_error, details = log(pvalue), sqrt(pvalue * (1 - pvalue) / samples), {}
     if hits * _SAMPLES_PER_HIT < samples:
-        first = max(min(samples // 2, _MOST_WEIGHTED_DRAWS // df), _FEWEST_WEIGHTED_SAMPLES)
-        log_pvalue, error, weighted = small_log_pvalue(rows, extreme, first, uniform)
+        if estimate := small_log_pvalue(rows, extreme, samples / _DEFAULT_SAMPLES, uniform):
+            log_pvalue, error, weighted = estimate
+            details = {"weighted_samples": weighted, "relative_error": error}
+        else:
+            log_pvalue, error = log_upper_bound(rows, statistic, hits, samples), inf
+            details = {"is_upper_bound": True, "relative_error": error}
         pvalue = exp(log_pvalue)
-        standard_error = pvalue and pvalue * error
+        standard_error = pvalue * error if error < inf else inf
     result = MonteCarloResult((_STATISTICS[statistic](rows), pvalue))
     result.log_pvalue, result.standard_error = log_pvalue, standard_error
     result.hits, result.samples = hits, samples
-    if weighted:
-        result.weighted_samples, result.relative_error = weighted, error
+    vars(result).update(details)
     return result
 
 

@@ -50,7 +50,7 @@ class Report:
     fisher_left: Result[float] | None = None  #:
     fisher_right: Result[float] | None = None  #:
     fisher_two_sided: Result[float] | None = None  #: None beyond the limit of work.
-    #: Only beyond that limit: an estimate of the same p-value, by `exact_conditional_test`.
+    #: Only beyond that limit: an estimate or an upper bound, from `exact_conditional_test`.
     fisher_estimate: MonteCarloResult | None = None
     probability: float  #: Of this table, given its margins.
     log_probability: float  #:
@@ -153,6 +153,7 @@ class Report:
         return _Section(rows, range(2))
 
     def _statistics(self) -> _Section:
+        bound = self.fisher_estimate and self.fisher_estimate.is_upper_bound
         rows = [["Statistic", "df", "Value", "p"]]
         for name, test in (
             ("Chi-square (X2)", self.chi2),
@@ -162,7 +163,7 @@ class Report:
             ("Fisher's exact test, left", self.fisher_left),
             ("Fisher's exact test, right", self.fisher_right),
             ("Fisher's exact test, two-sided", self.fisher_two_sided),
-            ("Fisher's test, estimated", self.fisher_estimate),
+            (f"Fisher's test, {'at most' if bound else 'estimated'}", self.fisher_estimate),
         ):
             if test is not None:
                 figures = ["", ""] if test.df is None else [str(test.df), _fixed(test.statistic, 3)]
@@ -179,11 +180,17 @@ class Report:
         notes = [f"Sample size = {self.sample_size}"]
         if self.warning:
             notes.append(f"Warning: {self.warning}")
-        if estimate := self.fisher_estimate:
+        estimate = self.fisher_estimate
+        if estimate and estimate.is_upper_bound:
+            notes.append(
+                "This table is beyond the exact test's limit of work, and sampling did not settle. "
+                "The p-value shown is an upper bound; the true one may be far smaller."
+            )
+        elif estimate:
             notes.append(
                 "This table is beyond the exact test's limit of work. Its p-value is estimated "
-                f"from {estimate.samples:,} random tables, with a standard error of "
-                f"{estimate.relative_error:.1%} of its size."
+                f"from {estimate.weighted_samples or estimate.samples:,} random tables, with a "
+                f"standard error of {estimate.relative_error:.1%} of its size."
             )
         elif self.fisher_two_sided is None:
             notes.append("Fisher's test is left out: this table is too large even to sample.")

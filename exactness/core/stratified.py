@@ -69,7 +69,7 @@ def _strata(tables: Any) -> Iterator[tuple[int, int, int, int]]:
     if len(shape) == 3 and shape[:2] == (2, 2):
         raise ValueError(
             f"an array of the shape {shape} may have its strata last, as in R and statsmodels; "
-            "give list(numpy.moveaxis(tables, -1, 0)) if it does, and list(tables) if they are first"
+            "give list(numpy.moveaxis(tables, -1, 0)) if so, and list(tables) if they are first"
         )
     first: Labelled | None = None
     number = -1

@@ -6,11 +6,20 @@ from random import Random
 import pytest
 
 from exactness import Table, TooMuchWorkError, exact_conditional_test, fisher_exact
+from exactness.command import main
+from exactness.core._numerics.enumeration import problem
+from exactness.core._numerics.sampling import importance
 from exactness.core._numerics.sampling.plain import PlainDraws
 from exactness.core._numerics.sampling.tables import filled
 
 from .. import oracle
 from ..support import DATA
+
+STATISTICS = {
+    "probability": None,
+    "g2": lambda table: oracle.Fraction(str(oracle.g2(table))),
+    "x2": oracle.x2,
+}
 
 
 def agrees(result, exact):
@@ -21,16 +30,9 @@ def agrees(result, exact):
 
 
 @pytest.mark.parametrize("table", [[[3, 1], [1, 3]], [[1, 0, 5], [2, 1, 1], [1, 2, 0]]])
-@pytest.mark.parametrize(
-    ("name", "statistic"),
-    [
-        ("probability", None),
-        ("g2", lambda t: oracle.Fraction(str(oracle.g2(t)))),
-        ("x2", oracle.x2),
-    ],
-)
-def test_against_enumeration(table, name, statistic):
-    exact = oracle.conditional_pvalue(table, statistic)
+@pytest.mark.parametrize("name", STATISTICS)
+def test_against_enumeration(table, name):
+    exact = oracle.conditional_pvalue(table, STATISTICS[name])
     assert agrees(exact_conditional_test(table, name, samples=30_000), exact)
 
 
@@ -93,11 +95,24 @@ SMALL = [
 CORNERS = [[[20, 0, 0], [0, 20, 0], [0, 0, 20]], [[40, 3, 0, 9, 1], [2, 50, 31, 1, 12]]]
 
 
-@pytest.mark.parametrize(
-    ("table", "log_p"), SMALL + [(x, fisher_exact(x).log_pvalue) for x in CORNERS]
-)
+def bursty(counts, documents):
+    counts = counts + [0] * (documents - len(counts))
+    return [counts, [1000 - n for n in counts]], oracle.log(oracle.bursty_pvalue(counts, 1000))
+
+
+def diagonal(size, count):
+    """It ties with each other order of its rows, and with nothing else."""
+    table = [[count * (i == j) for j in range(size)] for i in range(size)]
+    return table, Table(table).log_probability() + math.lgamma(size + 1)
+
+
+SMALL += [(table, fisher_exact(table).log_pvalue) for table in CORNERS]
+SMALL += [bursty([12, 9, 5, 2, 1, 1], 60), bursty([9], 100), diagonal(4, 30)]
+
+
+@pytest.mark.parametrize(("table", "log_p"), SMALL)
 def test_a_small_p_has_its_true_size_and_an_honest_error(table, log_p):
-    result = exact_conditional_test(table)
+    result = exact_conditional_test(table, samples=2000)
     assert result.weighted_samples and result.standard_error < 0.1 * result.pvalue
     assert abs(math.exp(log_p) - result.pvalue) < 3.5 * result.standard_error
 
@@ -105,9 +120,8 @@ def test_a_small_p_has_its_true_size_and_an_honest_error(table, log_p):
 @pytest.mark.parametrize("name", ["g2", "x2"])
 def test_a_small_p_by_another_statistic(name):
     table = [[9, 0, 1], [0, 7, 0], [1, 0, 4]]
-    statistic = oracle.x2 if name == "x2" else lambda t: oracle.Fraction(str(oracle.g2(t)))
     result = exact_conditional_test(table, name, samples=2000)
-    exact = oracle.conditional_pvalue(table, statistic)
+    exact = oracle.conditional_pvalue(table, STATISTICS[name])
     assert abs(exact - result.pvalue) < 3.5 * result.standard_error < 0.3 * exact
 
 
@@ -137,7 +151,28 @@ def test_bad_options(options):
         exact_conditional_test([[1, 2], [3, 4]], **options)
 
 
-def test_a_small_p_that_would_take_too_long_is_refused():
-    table = [[50 + 400 * (i == j) for j in range(60)] for i in range(60)]
-    with pytest.raises(TooMuchWorkError, match="g_test"):
-        exact_conditional_test(table, samples=5)
+def test_a_table_too_large_to_size_gets_a_bound():
+    table = [[50 + 400 * (i == j) for j in range(70)] for i in range(70)]
+    result = exact_conditional_test(table, samples=5)
+    assert result.is_upper_bound and Table(table).log_probability() < result.log_pvalue < -10_000
+
+
+@pytest.fixture
+def unsettled(monkeypatch):
+    monkeypatch.setattr(importance, "STEPS", 10_000)
+
+
+@pytest.mark.parametrize("name", STATISTICS)
+@pytest.mark.parametrize("table", [[[9, 0, 1], [0, 7, 0], [1, 0, 4]], [[12, 0, 0], [0, 9, 9]]])
+def test_an_estimate_that_does_not_settle_is_an_upper_bound(unsettled, table, name):
+    result = exact_conditional_test(table, name, samples=500)
+    assert oracle.conditional_pvalue(table, STATISTICS[name]) <= result.pvalue < 0.06
+    assert result.is_upper_bound and result.relative_error == result.standard_error == math.inf
+    assert "pvalue=at most " in repr(result)
+
+
+def test_a_report_and_the_command_mark_a_bound(unsettled, monkeypatch, capsys):
+    monkeypatch.setattr(problem, "MOST_STEPS", 0)
+    main(["table", *["20", "0", "0", "/", "0", "20", "0", "/", "0", "0", "20"]])
+    for text in capsys.readouterr().out, Table(CORNERS[0]).report().to_html():
+        assert "test, at most" in text and "upper bound" in text and "estimated" not in text

@@ -10,7 +10,7 @@ from .fisher import log_greater
 Urn = tuple[int, int, int]
 
 # Up to here a difference of log-gammas is off by under 1e-6, far below any sampling error.
-_LGAMMA_BELOW = 10**8
+LGAMMA_BELOW = 10**8
 
 
 def log_at_least(n: int, marked: int, others: int, draws: int) -> float:
@@ -31,14 +31,6 @@ def mode_and_variance(marked: int, others: int, draws: int) -> tuple[int, float]
 def rough_log_weight(n: int, marked: int, others: int, draws: int) -> float:
     """log P(n of the draws are marked) plus a constant of the urn, closely enough for sampling."""
     b, c, d = marked - n, draws - n, others - draws + n
-    if marked + others >= _LGAMMA_BELOW:
+    if marked + others >= LGAMMA_BELOW:
         return log_probability(((n, b), (c, d)))
     return -(lgamma(n + 1) + lgamma(b + 1) + lgamma(c + 1) + lgamma(d + 1))
-
-
-def rough_log_constant(marked: int, others: int, draws: int) -> float:
-    """What `rough_log_weight` lacks of the log probability."""
-    total = marked + others
-    if total >= _LGAMMA_BELOW:
-        return 0.0
-    return sum(lgamma(n + 1) for n in (marked, others, draws, total - draws)) - lgamma(total + 1)

@@ -5,8 +5,8 @@ cells. In a large table each term is measured from its expected count m, so that
 Floats settle nearly every table, and integers the rest, so that rounding breaks no tie.
 """
 
-from collections.abc import Callable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
 from math import lcm, lgamma, log, tau
 from operator import getitem, mul
 
@@ -54,6 +54,11 @@ class Extreme:
         close = [[cell[i] for cell in cells] for i, total in perhaps if total <= high]
         return len(perhaps) - len(close) + sum(map(self._exactly, close))
 
+    def which(self, cells: Sequence[Cell]) -> Iterator[bool]:
+        """Whether each of a batch is."""
+        for total, table in zip(self.sums(cells), zip(*cells)):
+            yield self.holds(total, partial(tuple, table))
+
     def holds(self, total: float, table: Callable[[], Sequence[int]]) -> bool:
         """Whether one table is, from its sum, or from its cells if that is too close to call."""
         return total > self._surely or (total >= self._surely_not and self._exactly(table()))
@@ -84,6 +89,11 @@ def _term(statistic: str, product: int, total: int) -> Callable[[int], float]:
         return (
             (lambda n: lgamma(n + 1)) if statistic == "probability" else lambda n: n * log(n or 1)
         )
+    return centred_term(statistic, product, total)
+
+
+def centred_term(statistic: str, product: int, total: int) -> Callable[[int], float]:
+    """A count's deviance from its expected value, or minus the log of its Poisson probability."""
 
     def centred(n: int) -> float:
         term = deviance(FLOATS, float(n), product / total, (n * total - product) / total)
