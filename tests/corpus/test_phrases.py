@@ -2,6 +2,7 @@ import io
 import math
 import tracemalloc
 from collections import Counter
+from importlib import import_module
 
 import numpy as np
 import pytest
@@ -217,3 +218,18 @@ def test_patterns_choose_rows_and_alter_nothing():
 def test_bad_requests(options, message):
     with pytest.raises(ValueError, match=message):
         phrases(read_conllu(io.StringIO(TREEBANK)), **options)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"stop_words": ["w0", "w1"], "extra": ["dp"]}, {"alpha": 1e-9}, {"min_documents": 2}],
+)
+def test_the_top_is_the_same_when_only_the_commonest_are_ranked(monkeypatch, options):
+    monkeypatch.setattr(import_module(phrases.__module__), "_ROWS_TRIED_FOR_EACH", 1)
+    planted = [[f"{i}{x}" for x in "abcdefg"[: 2 + i % 6]] for i in range(12) for _ in range(5 * i)]
+    # The pair is commoner than any other, and is hidden by a phrase that is less common.
+    planted += [["x", "y"]] * 25 + [["x", "y", "z"]] * 75 + [["y", "q"], ["q", "z"]] * 400
+    corpus = Corpus.from_documents([zipf_text(3000, seed=i, words=50) + planted for i in range(2)])
+    whole = phrases(corpus, **options)
+    for top in 1, 3, 4, 10, 40:
+        assert phrases(corpus, top=top, **options) == whole[:top]

@@ -25,20 +25,7 @@ class Cuts:
 
     def __init__(self, contents: Contents, levels: dict[int, Grams], longest: int) -> None:
         self._levels, order = levels, levels[1].order
-        rooms, bits = _rooms(contents, longest)
-        # Row d - 1 flags the places with d tokens after them, or on the other side before them.
-        flags = np.zeros((2, longest - 1, len(order) // _FLAGS_IN_A_WORD + 1), "<u8")
-        distances = np.arange(1, longest, dtype=rooms.dtype)[:, None]
-
-        def set_flags(span: slice) -> None:
-            room = rooms.take(order[span])
-            for side, tokens in zip(flags.view(np.uint8), (room >> bits, room & (1 << bits) - 1)):
-                octets = np.packbits(tokens >= distances, axis=1, bitorder="little")
-                side[:, span.start // 8 :][:, : octets.shape[1]] = octets
-
-        blocks = spans(len(order), _WORDS_OF_FLAGS_AT_A_TIME * _FLAGS_IN_A_WORD)
-        for _ in in_background(set_flags, blocks, threads=2):
-            pass
+        flags = _room_flags(contents, order, longest)
         self._after, self._before = ([_Flags(x, order.dtype) for x in side] for side in flags)
         #: The number of all n-grams of each length, however rare.
         self.totals = {n: after.total for n, after in enumerate(self._after, 2)}
@@ -87,6 +74,24 @@ def _set_bits(words: Ints) -> Ints:
     words = (words & u(0x3333333333333333)) + (words >> u(2) & u(0x3333333333333333))
     words = words + (words >> u(4)) & u(0x0F0F0F0F0F0F0F0F)
     return (words * u(0x0101010101010101) >> u(56)).view(np.int64)
+
+
+def _room_flags(contents: Contents, order: Ints, longest: int) -> Ints:
+    """For each d from 1, a bit for each sorted place: whether d tokens follow it, or precede it."""
+    rooms, bits = _rooms(contents, longest)
+    flags = np.zeros((2, longest - 1, len(order) // _FLAGS_IN_A_WORD + 1), "<u8")
+    distances = np.arange(1, longest, dtype=rooms.dtype)[:, None]
+
+    def set_flags(span: slice) -> None:
+        room = rooms.take(order[span])
+        for side, tokens in zip(flags.view(np.uint8), (room >> bits, room & (1 << bits) - 1)):
+            octets = np.packbits(tokens >= distances, axis=1, bitorder="little")
+            side[:, span.start // 8 :][:, : octets.shape[1]] = octets
+
+    blocks = spans(len(order), _WORDS_OF_FLAGS_AT_A_TIME * _FLAGS_IN_A_WORD)
+    for _ in in_background(set_flags, blocks, threads=2):
+        pass
+    return flags
 
 
 def _rooms(contents: Contents, longest: int) -> tuple[Ints, int]:

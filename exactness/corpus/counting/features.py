@@ -24,7 +24,7 @@ from ..store.ragged import (
     unpacked,
 )
 from ..store.vocabulary import VocabularyBuilder
-from .ngrams import NGrams, Places
+from .ngrams import Places, recurring_ngrams
 from .table import NO_WORD, FeatureTable, distinct_columns, shared_vocabulary
 from .tally import added_up
 
@@ -37,7 +37,7 @@ def with_phrases_of(
     document_of = np.arange(len(words.lengths), dtype=np.int32).repeat(words.lengths)
     entries, width = [words.entries], len(words.vocabulary)
     phrases, cuts = [np.empty((max_length, 0), np.int32)], []
-    for length, level in NGrams(contents, max_length, min_count).count().items():
+    for length, level in recurring_ngrams(contents, max_length, min_count).items():
         if length == 1:
             continue
         ids = np.full((max_length, len(level.counts)), NO_WORD, np.int32)

@@ -17,7 +17,7 @@ import numpy as np
 
 from ..background import in_background
 from ..store.contents import Contents
-from ..store.ragged import Ints, joined_columns, offsets_of, packed, ranges, run_bounds
+from ..store.ragged import Ints, Lengthening, offsets_of, packed, ranges, run_bounds
 
 LONGEST_PHRASE = 20
 _PLACES_AT_A_TIME = 1 << 17
@@ -68,33 +68,18 @@ class Grams(Nested):
         return in_background(of_block, _blocks(counts, len(counts) + 1), threads=2)
 
 
-class NGrams:
-    """The n-grams of up to `longest` words. None runs across punctuation.
+def recurring_ngrams(contents: Contents, longest: int, min_count: int) -> dict[int, Grams]:
+    """The n-grams of each length up to `longest`. None runs across punctuation.
 
-    Call `count`, or iterate to get each length in turn, from 1, with its places in the order of the
-    text. `levels[n]` then has the n-grams. Level 1 has every word, however rare, by its number.
+    Length 1 has every word, however rare, by its number.
     """
-
-    def __init__(self, contents: Contents, longest: int, min_count: int) -> None:
-        self._contents, self._longest, self._min_count = contents, longest, max(min_count, 1)
-        self.levels: dict[int, Grams] = {}
-
-    def __iter__(self) -> Iterator[tuple[int, Places]]:
-        return ((length, self.levels[length].places(slice(None))) for length in self._counted())
-
-    def count(self) -> dict[int, Grams]:
-        return {length: self.levels[length] for length in self._counted()}
-
-    def _counted(self) -> Iterator[int]:
-        contents = self._contents
-        order = _by_word(contents.ids, contents.counts)
-        counts, none = contents.counts.astype(order.dtype), np.zeros_like(contents.counts)
-        self.levels[1] = Grams(counts, none, none, order, offsets_of(counts)[:-1])
-        yield 1
-        step = _Step(contents, self._min_count)
-        for length in range(2, self._longest + 1):
-            self.levels[length] = step.lengthened(self.levels[length - 1], length - 1)
-            yield length
+    order = _by_word(contents.ids, contents.counts)
+    counts, none = contents.counts.astype(order.dtype), np.zeros_like(contents.counts)
+    levels = {1: Grams(counts, none, none, order, offsets_of(counts)[:-1])}
+    step = _Step(contents, max(min_count, 1))
+    for length in range(1, longest):
+        levels[length + 1] = step.lengthened(levels[length], length)
+    return levels
 
 
 class _Step:
@@ -117,9 +102,11 @@ class _Step:
             ]
 
         blocks = _blocks(level.counts, 1 << 63 - self._place_bits - self._word_bits)
-        parts = list(in_background(of_block, blocks, threads=2))
-        counts, prefixes, suffixes, starts, words = joined_columns(parts, 5)
-        del parts
+        columns = [Lengthening(level.order.dtype.type) for _ in range(5)]
+        for parts in in_background(of_block, blocks, threads=2):
+            for column, part in zip(columns, parts):
+                column.extend(part)
+        counts, prefixes, suffixes, starts, words = (column.finished() for column in columns)
         self._keys = packed(prefixes, words)
         return Grams(counts, prefixes, suffixes, level.order, starts)
 

@@ -15,7 +15,8 @@ from ..counting.ngrams import Nested
 from ..store.numbering import IntegerNumbers
 from ..store.ragged import Ints, Mask, packed, sums_by, unpacked
 
-_MOST = 0.75
+#: The share of its occurrences that makes a phrase a fragment.
+MOST = 0.75
 #: In place of the number of a stretch.
 NO_STRETCH = -1
 
@@ -64,7 +65,7 @@ def judged(
         counts = level.counts[grams]
         stretches = np.full(len(held), NO_STRETCH, pieces.stretches.dtype)
         stretches[pieces.grams] = pieces.stretches
-        yield i, held[grams] < _MOST * counts, stretches[grams]
+        yield i, ~is_mostly(held[grams], counts), stretches[grams]
         if i:
             held[grams] = np.maximum(held[grams], counts)
             holding, held = held, np.zeros_like(levels[i - 1].counts)
@@ -82,7 +83,7 @@ def first_of_each(stretches: Ints) -> Mask:
 
 def is_mostly(parts: Ints, counts: Ints) -> Mask:
     """Whether so many of each n-gram's occurrences are enough to make it a fragment."""
-    return parts >= _MOST * counts
+    return parts >= MOST * counts
 
 
 class _Pieces(NamedTuple):
@@ -96,7 +97,7 @@ class _Pieces(NamedTuple):
 def _chained(longest: Nested, joins: Nested) -> _Pieces:
     """Two n-grams are of one stretch if their join holds most of the occurrences of both."""
     larger = np.maximum(longest.counts[joins.prefixes], longest.counts[joins.suffixes])
-    firm = (joins.counts > 1) & (joins.counts >= _MOST * larger)
+    firm = (joins.counts > 1) & is_mostly(joins.counts, larger)
     firsts, seconds = joins.prefixes[firm], joins.suffixes[firm]
     numbers = np.zeros_like(longest.counts)
     numbers[firsts] = numbers[seconds] = 1
@@ -114,7 +115,7 @@ def _shortened(pieces: _Pieces, level: Nested, shorter: Nested) -> _Pieces:
     """The pieces that are one word shorter."""
     sources = np.full_like(shorter.counts, -1)
     for parts in level.prefixes[pieces.grams], level.suffixes[pieces.grams]:
-        mostly = np.flatnonzero(pieces.inside >= _MOST * shorter.counts[parts])
+        mostly = np.flatnonzero(is_mostly(pieces.inside, shorter.counts[parts]))
         sources[parts[mostly]] = mostly
     grams = np.flatnonzero(sources >= 0)
     return _Pieces(grams, pieces.stretches[sources[grams]], pieces.inside[sources[grams]])

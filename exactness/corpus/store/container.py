@@ -26,6 +26,8 @@ SIGNATURE = b"\x89exactness\r\n\x1a\n\0\0"
 _PREAMBLE = Struct("<16sQQQ")
 _PAGE = 4096
 _PAGES_AT_A_TIME = 1 << 11
+# Linux caches a file in pieces as large as its writes, and maps a whole piece to read one byte.
+_PAGES_WRITTEN_AT_A_TIME = 16
 
 Path = str | os.PathLike[str]
 
@@ -39,7 +41,9 @@ def write_arrays(path: Path, version: int, about: object, arrays: list[NDArray[A
     with writing_bytes(path) as file:
         file.write(_PREAMBLE.pack(SIGNATURE, version, len(header), crc32(header)) + header)
         for data in sections:
-            file.write(data.data)
+            file.writelines(
+                data[span].data for span in spans(len(data), _PAGES_WRITTEN_AT_A_TIME * _PAGE)
+            )
             file.write(bytes(-len(data) % 8))
         file.flush()
         if os.path.isfile(file.name):
