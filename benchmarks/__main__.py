@@ -18,6 +18,7 @@ ON_EACH_TEXT = {
 ONCE = {
     "dense": single.dense,
     "conllu": files.conllu,
+    "tables": files.tables,
     "terms": terms.run,
     "studies": keywords.studies,
     "groups": keywords.groups,

@@ -66,6 +66,8 @@ def test_quotes_in_a_scripts_tsv_are_text():
         (TABLE + "2,Old, ale\n", "line 3: the row has 3 cells"),
         (TABLE + '2,"Old ale\n3,x\n', "line 3: a quotation mark"),
         ("id,body\n1,tea\n", "line 1: there is no column 'text', only id, body"),
+        ("type,body\ntext,tea\ntext,ale\nimage,\n", "line 1: there is no column 'text'"),
+        ('{"text": {"0": "tea", "1": "ale"}}', 'holds an object.*orient="records"'),
         ("text,text\na,b\n", "two columns"),
         ('{"text": "a"}\n{"text": \n', "line 2: not JSON"),
         ('{"text": ["a"]}', "stream:1: 'text' holds a list"),
@@ -222,3 +224,8 @@ def test_a_damaged_table_is_read_or_refused_but_never_crashes(text, changes):
         assert "the stream" in str(error)
     else:
         assert {len(values) for values in corpus.metadata.values()} <= {len(corpus.documents)}
+
+
+def test_a_stray_quote_in_a_tsv_swallows_no_rows():
+    corpus = read_table(stream('n\ttext\n1\t"Tea\nNA\tale\n3\tjam"\n4\t"Old\nale"\n'))
+    assert list(corpus) == [["tea"], ["ale"], ["jam"], ["old", "ale"]]

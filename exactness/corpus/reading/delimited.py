@@ -18,6 +18,7 @@ Row = tuple[int, list[str]]
 _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\x1f"
 _LINES_ABOVE_A_HEADER = 30
+_LINES_THAT_SHOW_ROWS = 3
 _CHARACTERS_AT_A_TIME = 1 << 20
 _CHARACTERS_OF_A_FIELD = 25  # a rough figure, since adding up their lengths takes time
 
@@ -149,6 +150,8 @@ def _tabbed_rows(lines: Iterator[str], number: int, width: int) -> Iterator[Row]
     def taking() -> Iterator[str]:
         while line := waiting.popleft() if waiting else next(lines, ""):
             taken.append(line)
+            if len(taken) == _LINES_THAT_SHOW_ROWS and _are_rows(taken, width):
+                return
             yield line
 
     for line in taking():
@@ -168,9 +171,11 @@ def _tabbed_rows(lines: Iterator[str], number: int, width: int) -> Iterator[Row]
 
 
 def _are_rows(lines: list[str], width: int) -> bool:
-    """Tell whether each of several lines is a whole row, with its numbers in the same columns."""
-    shapes = {tuple(map(str.isdecimal, line[:-1].split("\t"))) for line in lines}
-    return len(lines) > 1 and width > 1 and [len(shape) for shape in shapes] == [width]
+    """Tell whether each of several lines is a whole row. Two may be so by chance."""
+    if len(lines) < 2 or width < 2 or any(line.count("\t") != width - 1 for line in lines):
+        return False
+    are_numbered = {line.partition("\t")[0].isdecimal() for line in lines}
+    return len(lines) >= _LINES_THAT_SHOW_ROWS or len(are_numbered) == 1
 
 
 def _header(file: File, top: list[str], text: str | None, usual: str) -> _Header:
@@ -189,7 +194,7 @@ def _header(file: File, top: list[str], text: str | None, usual: str) -> _Header
         return _checked(file, rows[0])
     for fold in str, str.casefold:
         for row in rows:
-            if fold(text) in map(fold, row.names):
+            if fold(text) in map(fold, row.names) and not _is_below(row, rows[0]):
                 names = [text if fold(name) == fold(text) else name for name in row.names]
                 return _checked(file, row._replace(names=names))
     raise file.fault(rows[0].line, no_such_column(text, rows[0].names))
@@ -201,6 +206,13 @@ def _unlikelihood(row: _Header) -> tuple[bool, int, int]:
     fitting = sum(width <= len(cells) <= len(row.names) + 1 for cells in row.following)
     heads_rows = filled > 1 and 2 * fitting > len(row.following)
     return not heads_rows, row.line, -filled
+
+
+def _is_below(row: _Header, header: _Header) -> bool:
+    """Tell whether a row belongs to the table under that header, and so holds only values."""
+    filled = [sum(map(bool, x.names)) for x in (row, header)]
+    is_as_wide = row.delimiter == header.delimiter and len(row.names) == len(header.names)
+    return is_as_wide and row.line > header.line and 1 < filled[0] <= filled[1]
 
 
 def _checked(file: File, header: _Header) -> _Header:

@@ -63,7 +63,7 @@ CUE_TIMES = re.compile(
     r"((?:\d+:)?\d\d?:\d\d?(?:[.,:]\d{1,3})?).*",
     re.MULTILINE,
 )
-_SUBTITLES = re.compile(rf"\s*(?:WEBVTT\b|(?:\d+[ \t]*\n+)?{CUE_TIMES.pattern})", re.MULTILINE)
+_SUBTITLES = re.compile(rf"(?:WEBVTT\b|(?:\d+[ \t]*\n+)?{CUE_TIMES.pattern})", re.MULTILINE)
 _PROLOG = r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--(?:[^-]|-(?!->))*-->\s*)*"
 _HTML = re.compile(rf"{_PROLOG}<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
 _HTML_END_TAG = re.compile(r"</(?:p|div|span|a|li|td|h\d)>", re.IGNORECASE)
@@ -112,7 +112,7 @@ def check_not_binary(name: str, start: bytes) -> None:
 def kind_of_prose(name: str, extension: str, start: str) -> str:
     """Tell plain "text" from "html" and "subtitles", and refuse a file that is none of them."""
     start = start[:LOOKED_AT]
-    kind = _kind_by_marker(start, KINDS_BY_EXTENSION.get(extension))
+    kind = _kind_by_marker(start.lstrip(), KINDS_BY_EXTENSION.get(extension))
     if kind in ("html", "subtitles"):
         return kind
     to_force = 'input="text" or --input text reads it as prose all the same'
@@ -139,7 +139,7 @@ def _kind_by_marker(start: str, by_extension: str | None) -> str | None:
     for kind, marker in ("subtitles", _SUBTITLES), ("html", _HTML), ("xml", _XML), ("json", JSON):
         if marker.match(start):
             return kind
-    if not by_extension and start.lstrip().startswith("<") and _HTML_END_TAG.search(start):
+    if not by_extension and start.startswith("<") and _HTML_END_TAG.search(start):
         return None if kind_of_lines(start) or _is_tagged(start) else "html"
     return by_extension
 

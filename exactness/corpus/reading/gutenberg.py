@@ -14,7 +14,7 @@ _MARKER = re.compile(
     r"|[\[*]*END[* ]+THE SMALL PRINT!|[\[*]*SMALL PRINT!.*\*END\*"
     r"|To contact Project Gutenberg of Australia go to"
     r")|\*{3} ?(?i:END OF (?:THE |THIS )?(?:COPYRIGHTED )?PROJECT GUTENBERG)"
-    r"|[* ]*E(?i:nd of (?:the |this )?(?:e-?text of )?Project Gutenberg)"
+    r"|(?:\*+ ?)?E(?i:nd of (?:the |this )?(?:e-?text of )?Project Gutenberg)"
     r"|Ende dieses Proje[ck]t Gutenberg|Fin de (?:ce )?Proje[c]?t Gutenberg"
     r").*",
     re.MULTILINE,

@@ -32,6 +32,12 @@ def json_rows(
             raise file.fault(line, f"a record must be a JSON object, not {json.dumps(record):.40}")
         if text and outermost.isdisjoint(record):
             raise file.fault(line, no_such_column(text, _paths(record)))
+        if text and type(record.get(text)) is dict:
+            raise file.fault(
+                line,
+                f"{text!r} holds an object; name one of its fields, as in '{text}.body', or if "
+                'this is a whole data frame, save it with orient="records"',
+            )
         count += 1
         records.append((count if in_array else line, record))
         size += length

@@ -19,7 +19,9 @@ def shown_text(blocks: Iterable[str]) -> Iterator[str]:
         page.feed(block)
         yield "".join(page.pieces)
         page.pieces.clear()
-    page.close()
+    # Browsers show nothing of a tag that is never closed, and older parsers take very long on it.
+    if not page.rawdata.startswith("<"):
+        page.close()
     yield "".join(page.pieces)
 
 
