@@ -192,3 +192,13 @@ def test_a_query_reaches_the_library_as_typed(capsys):
     query = '[tag="JJ" | word="old|new"] [tag="NN"]'
     found = printed(capsys, f"concordance '{query}' r.pos --tag-separator '|'")
     assert found == f"{concordance(read_tagged('r.pos', separator='|'), query)}\n"
+
+
+def test_the_columns_of_a_frequency_list(capsys):
+    Path("one.freq").write_text("tea 9\nale 3\n")
+    Path("two.freq").write_text("a,b,c,d\nx,tea,1,9\ny,ale,2,3\n")
+    arguments = "keywords texts {}.freq --format csv"
+    expected = printed(capsys, arguments.format("one"))
+    assert (
+        printed(capsys, arguments.format("two") + " --word-column 2 --count-column d") == expected
+    )

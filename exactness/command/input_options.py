@@ -30,7 +30,9 @@ def add_input(parser: ArgumentParser) -> None:
     text = "the columns of a vertical file (default word,tag,lemma)"
     add("--columns", type=names, metavar="NAME,...", help=text)
     add(
-        "--document-element", metavar="NAME", help="what holds a document in XML or a vertical file"
+        "--document-element",
+        metavar="NAME",
+        help="the element of a document in XML or a vertical file, or its comment in CoNLL-U",
     )
     add("--skip-elements", type=names, metavar="NAME,...", help="what to leave out of XML")
     add("--tag-separator", metavar="SIGN", help="between a word and its tag (default / or _)")
@@ -59,7 +61,8 @@ def add_reference_input(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--reference-input", choices=INPUTS, metavar="KIND", help="--input for the reference alone")
     add("--reference-encoding", metavar="ENCODING", help="--encoding for the reference alone")
-    add("--count-column", metavar="NAME", help="the column of counts in a frequency list")
+    for name, what in ("--word-column", "words"), ("--count-column", "counts"):
+        add(name, metavar="NAME", help=f"a frequency list's column of {what}, by heading or number")
 
 
 def option_of(name: str) -> str:

@@ -41,12 +41,15 @@ _READERS: dict[str, tuple[Callable[..., Any], dict[str, str]]] = {
     **dict.fromkeys(get_args(TableInput), (corpus.read_table, _OF_TABLES)),
     "xml": (corpus.read_xml, _TOKENIZING | _OF_XML),
     "tagged": (corpus.read_tagged, _SPELLING | {"tag_separator": "separator"}),
-    "conllu": (corpus.read_conllu, _SPELLING),
+    "conllu": (corpus.read_conllu, _SPELLING | {"document_element": "document"}),
     "vertical": (
         corpus.read_vertical,
         _SPELLING | {"columns": "columns", "document_element": "document"},
     ),
-    "frequencies": (corpus.read_frequencies, _SPELLING | {"count_column": "count"}),
+    "frequencies": (
+        corpus.read_frequencies,
+        _SPELLING | {"word_column": "word", "count_column": "count"},
+    ),
 }
 
 

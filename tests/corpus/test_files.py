@@ -10,7 +10,7 @@ import zipfile
 
 import pytest
 
-from exactness.corpus import Corpus, read_texts, tokenize
+from exactness.corpus import Corpus, read_conllu, read_texts, read_vertical, tokenize
 
 from .samples import TREEBANK
 
@@ -238,3 +238,15 @@ def test_a_table_that_does_not_fit_the_texts(tmp_path):
     ]:
         with pytest.raises(ValueError, match=message):
             read_texts(tmp_path, metadata=table)
+
+
+@pytest.mark.parametrize("library", ["pandas", "polars"])
+def test_a_frame_describes_the_texts(tmp_path, library):
+    frame = pytest.importorskip(library).DataFrame({"file": ["b", "a"], "party": [None, "Whig"]})
+    texts = read_texts(saved(tmp_path, {"a.txt": "Tea", "b.txt": "Ale"}), metadata=frame)
+    assert Corpus(texts).metadata["party"] == ("Whig", None)
+
+
+@pytest.mark.parametrize(("read", "text"), [(read_conllu, TREEBANK), (read_vertical, "a\tb\tc\n")])
+def test_annotated_documents_have_their_folder(tmp_path, read, text):
+    assert set(read(saved(tmp_path, {"2020/a": text})).metadata["folder"]) == {"2020"}

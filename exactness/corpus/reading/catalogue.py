@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 from unicodedata import normalize
 
@@ -10,6 +10,7 @@ from ..store.metadata import Columns, as_list, columns_of, columns_of_records
 from .fields import Fields
 from .files import File, files_of
 from .folders import identity_of
+from .frames import plain_metadata
 from .tables import rows_in
 
 # If several columns name the files equally well, one with such a heading is meant.
@@ -58,8 +59,10 @@ def without_tables(files: list[File], tables: list[File]) -> list[File]:
 def _columns_in_memory(metadata: Any) -> Columns:
     if isinstance(metadata, Sequence):
         return columns_of_records(metadata)
-    names = getattr(metadata, "column_names", getattr(metadata, "columns", metadata))
-    return columns_of(metadata, len(as_list(metadata[next(iter(names))])) if len(names) else 0)
+    columns: Any = plain_metadata(metadata)
+    if not isinstance(columns, Mapping):
+        raise TypeError("metadata takes a path, a data frame, or a mapping of columns")
+    return columns_of(columns, len(as_list(next(iter(columns.values()), ()))))
 
 
 def _rows_of_files(columns: Columns, files: list[File]) -> list[int | None]:

@@ -55,8 +55,8 @@ def read_conllu(
     Corpus
         Its tokens are the syntactic words, punctuation included. French *du* counts as *de le*,
         and empty nodes do not count. Its layers are ``"word"``, ``"lemma"``, ``"tag"`` (UPOS) and
-        ``"xpos"``, where the files have them. Its metadata is each document's ``file``, and each
-        comment of the form ``# key = value`` that has one value throughout the document.
+        ``"xpos"``, where the files have them. Its metadata is each document's ``file`` and
+        ``folder``, and each comment of the form ``# key = value`` that has one value throughout it.
 
     Examples
     --------
@@ -265,7 +265,7 @@ class _Treebank:
                         documents[-1].note(
                             key, value, bool(found[1]) or place == documents[-1].start
                         )
-        return [(x.start, x.name, {"file": file, **x.fields}) for x in documents]
+        return [(x.start, x.name, {**self._file.fields, **x.fields}) for x in documents]
 
     def _name_of_new(self, line: int, comment: str, current: _Commented) -> str | None:
         """A name for the document that a comment starts, if it starts one."""

@@ -97,7 +97,9 @@ def typed(written: Sequence[str | None]) -> tuple[object, ...]:
 def with_typed_fields(contents: Contents) -> Contents:
     """Apply `typed` to each field of documents whose metadata was read as text."""
     fields: Mapping[str, Sequence[Any]] = contents.documents.metadata or {}
-    columns = {name: tuple(x) if name == "file" else typed(x) for name, x in fields.items()}
+    columns = {
+        name: tuple(x) if name in ("file", "folder") else typed(x) for name, x in fields.items()
+    }
     return contents.described(contents.documents.names, columns)
 
 

@@ -47,9 +47,10 @@ def read_vertical(
     Returns
     -------
     Corpus
-        It has a layer for each column. A document's metadata is its ``file`` and the attributes of
-        its element, of those around it, and of those that no document has twice. Where two
-        elements have the same attribute, the other's gets a name such as ``corpus_id``.
+        It has a layer for each column. A document's metadata is its ``file``, its ``folder``, and
+        the attributes of its element, of those around it, and of those that no document has twice.
+        Where two elements have the same attribute, the other's gets a name such as
+        ``corpus_id``.
 
     Examples
     --------
@@ -65,7 +66,7 @@ def read_vertical(
     builder = ContentsBuilder(["deprel" if name == "relation" else name for name in columns])
     tokenizer = Tokenizer(lowercase, language)
     for file in files_of(paths, encoding, errors):
-        whole = Element("", {"file": file.name}, (), builder.size)
+        whole = Element("", {"file": file.name, "folder": file.folder or ""}, (), builder.size)
         elements = _read(file, columns, builder, Structure(whole, document))
         whole.stop = builder.size
         builder.documents += documents_of(whole, elements, document)
