@@ -62,7 +62,8 @@ def _columns_in_memory(metadata: Any) -> Columns:
     columns: Any = plain_metadata(metadata)
     if not isinstance(columns, Mapping):
         raise TypeError("metadata takes a path, a data frame, or a mapping of columns")
-    return columns_of(columns, len(as_list(next(iter(columns.values()), ()))))
+    columns = {name: as_list(values) for name, values in columns.items()}
+    return columns_of(columns, max(map(len, columns.values()), default=0))
 
 
 def _rows_of_files(columns: Columns, files: list[File]) -> list[int | None]:

@@ -50,9 +50,9 @@ class File:
         self._once, self._was_read = not self.path and not isinstance(source, Member), False
 
     @property
-    def fields(self) -> dict[str, object]:
+    def fields(self) -> dict[str, str]:
         """The metadata that every document of the file has."""
-        return {"file": self.name, "folder": self.folder}
+        return {"file": self.name} | ({} if self.folder is None else {"folder": self.folder})
 
     def blocks(self) -> Iterator[str]:
         """The text in blocks of any length, with plain line ends and no byte-order mark."""

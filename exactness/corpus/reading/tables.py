@@ -9,6 +9,7 @@ from typing import Any, Literal, get_args
 from typing_extensions import Unpack
 
 from ...core.checks import check_option
+from ..store.metadata import columns_of_records
 from ..text.encoder import Passage
 from ..text.tokenizer import TextOptions, tokenizer_for
 from .corpus import Corpus
@@ -68,25 +69,24 @@ def read_table(
     if not text or not isinstance(text, str):
         raise TypeError(f"text takes the name of a column, not {text!r:.60}")
     tokenizer, files = tokenizer_for(options), files_of(paths, encoding, errors)
-    numbers: list[tuple[str, Sequence[int | str]]] = []
+    numbers: list[tuple[File, Sequence[int | str]]] = []
     metadata = Fields(fields)
-    places: dict[str, list[object]] = {}
 
     def passages() -> Iterator[Passage]:
         for file in files:
             for rows in rows_in(file, text, fields, input):
                 texts = _texts(file, rows, text, rows.columns.pop(text))
-                numbers.append((file.name, rows.numbers))
+                numbers.append((file, rows.numbers))
                 metadata.add(rows, file.name)
-                for field, value in file.fields.items() if len(files) > 1 else ():
-                    places.setdefault(field, []).extend(repeat(value, len(texts)))
                 yield from zip(texts, repeat(True))
 
     contents = contents_of_texts(passages(), tokenizer)
     # The names are made only now, since memory is at its fullest while the text is read.
-    names = [f"{name}:{number}" for name, some in numbers for number in some]
+    names = [f"{file.name}:{number}" for file, some in numbers for number in some]
     columns = metadata.columns()
-    columns |= {field: tuple(values) for field, values in places.items() if field not in columns}
+    if len(files) > 1:
+        places = [x for file, some in numbers for x in repeat(file.fields, len(some))]
+        columns = columns_of_records(places) | columns
     return Corpus(contents.described(names, columns))
 
 

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import nullcontext
 from functools import partial
-from operator import itemgetter
 from typing import TYPE_CHECKING, Literal, NoReturn, get_args
 
 from typing_extensions import Unpack
@@ -13,7 +12,7 @@ from typing_extensions import Unpack
 from ...core.checks import check_option
 from ..store.batch import Description, Source
 from ..store.contents import Contents
-from ..store.metadata import Metadata
+from ..store.metadata import Metadata, columns_of_records
 from ..text.encoder import Passage
 from ..text.tokenizer import ReadyTokens, TextOptions, Tokenizer, tokenizer_for
 from .catalogue import joined_to_files
@@ -99,7 +98,7 @@ class Texts(Readable):
 
     def __init__(
         self,
-        files: dict[File, dict[str, object]],
+        files: Mapping[File, Mapping[str, object]],
         tokenizer: Tokenizer,
         input: TextInput | None,
         progress: bool,
@@ -122,9 +121,7 @@ class Texts(Readable):
         return contents.described(*self._description(documents))
 
     def _description(self, documents: list[_Document]) -> Description:
-        records = [self._files[file] for _, file in documents]
-        fields = next(iter(self._files.values()))
-        columns = {field: tuple(map(itemgetter(field), records)) for field in fields}
+        columns = columns_of_records([self._files[file] for _, file in documents])
         return Description(tuple(name for name, _ in documents), columns)
 
     def _passages(self, documents: list[_Document]) -> Iterator[Passage]:

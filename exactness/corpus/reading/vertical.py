@@ -66,7 +66,7 @@ def read_vertical(
     builder = ContentsBuilder(["deprel" if name == "relation" else name for name in columns])
     tokenizer = Tokenizer(lowercase, language)
     for file in files_of(paths, encoding, errors):
-        whole = Element("", {"file": file.name, "folder": file.folder or ""}, (), builder.size)
+        whole = Element("", file.fields, (), builder.size)
         elements = _read(file, columns, builder, Structure(whole, document))
         whole.stop = builder.size
         builder.documents += documents_of(whole, elements, document)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from typing_extensions import Unpack
 
+from ..store.metadata import columns_of_records
 from ..text.encoder import Passage
 from ..text.tokenizer import TextOptions, tokenizer_for
 from .corpus import Corpus
@@ -77,7 +78,7 @@ def read_xml(
     tokenizer, files = tokenizer_for(options), files_of(paths, encoding or "utf-8", errors)
     names: list[str] = []
     metadata = Fields()
-    places: list[File] = []
+    places: list[dict[str, str]] = []
 
     def passages() -> Iterator[Passage]:
         for file in files:
@@ -89,14 +90,13 @@ def read_xml(
             numbers = range(1, len(records) + 1)
             is_whole = not document and len(records) == 1
             names.extend([file.name] if is_whole else [f"{file.name}:{n}" for n in numbers])
-            places.extend([file] * len(records))
+            places.extend([file.fields] * len(records))
             metadata.add(
                 rows_of_records(numbers, records, file.name, None)._replace(untyped=True), file.name
             )
 
     contents = contents_of_texts(passages(), tokenizer)
-    columns = {x: tuple(file.fields[x] for file in places) for x in files[0].fields}
-    return Corpus(contents.described(names, metadata.columns() | columns))
+    return Corpus(contents.described(names, metadata.columns() | columns_of_records(places)))
 
 
 class _Parser:
