@@ -1,3 +1,5 @@
+from functools import partial
+
 import dask.bag
 
 from exactness.corpus import DocumentCounts, count_pairs, keywords, read_texts
@@ -14,6 +16,7 @@ def count_on_cluster(client, paths, window=1):
     return on_cluster(client, paths, lambda texts: count_pairs(texts, window))
 
 
-def keywords_on_cluster(client, target, reference, **options):
-    counts = [on_cluster(client, paths, DocumentCounts) for paths in (target, reference)]
-    return keywords(*counts, **options)
+def keywords_on_cluster(client, target, reference, max_length=1, **options):
+    count = partial(DocumentCounts, max_length=max_length)
+    counts = [on_cluster(client, paths, count) for paths in (target, reference)]
+    return keywords(*counts, max_length=max_length, **options)

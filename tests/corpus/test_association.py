@@ -303,7 +303,7 @@ def test_documents_dispersion_and_rates_of_pairs(texts, window):
 
 
 def test_documents_are_counted_across_batches_and_merges(monkeypatch):
-    monkeypatch.setattr(tally, "_FEWEST_PENDING", 500)
+    monkeypatch.setattr(tally, "_PENDING_AT_A_TIME", 500)
     monkeypatch.setattr(tally, "_FEWEST_BITS", 30)  # leaves room for only 8 documents in a key
     monkeypatch.setattr(contents, "_TOKENS_AT_A_TIME", 3000)
     texts = [

@@ -29,3 +29,5 @@ def test_two_worker_processes_give_the_single_pass_result(tmp_path):
         found = recipe["keywords_on_cluster"](client, paths[:5], paths[5:])
         assert found == keywords(read_texts(paths[:5]), read_texts(paths[5:]))
         assert found.unit == "documents"
+        found = recipe["keywords_on_cluster"](client, paths[:5], paths[5:], max_length=3)
+        assert found == keywords(read_texts(paths[:5]), read_texts(paths[5:]), max_length=3)

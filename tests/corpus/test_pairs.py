@@ -30,7 +30,7 @@ def test_counts_and_tables(sentences, window):
 
 
 def test_many_batches_and_one_enormous_sentence(monkeypatch):
-    monkeypatch.setattr(tally, "_FEWEST_PENDING", 100)
+    monkeypatch.setattr(tally, "_PENDING_AT_A_TIME", 100)
     sentences = zipf_text(60_000)
     sentences.append(list(chain(*zipf_text(40_000, seed=1))))
     assert count_pairs(sentences, 2) == plain_pairs(sentences, 2)

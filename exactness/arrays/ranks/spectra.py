@@ -117,7 +117,9 @@ class TiltedBlocks:
         cosines = np.clip((spreads - DEPTH) / (abs(resultants) + _SMALLEST), -1, 1)
         each_way = np.minimum(np.arccos(cosines) / (2 * np.pi) * circle, circle // 2).astype(int)
         spectra = np.zeros(wanted.shape, np.complex128)
-        for span in spans(len(deals), _NODES_AT_A_TIME // (2 * int(each_way.max(initial=0)) + 1)):
+        for span in spans(
+            len(deals), _NODES_AT_A_TIME // (2 * int(each_way.max(initial=0)) + 1) or 1
+        ):
             counts = 2 * each_way[span] + 1
             u: Floats = ranges(-each_way[span], counts).astype(np.float64)
             u *= (2 * np.pi / circle[span]).repeat(counts)

@@ -96,7 +96,7 @@ def _clauses(
         if design.within is not None:
             clauses[0] += f", within {units.strata.max() + 1:,} values of {design.within}"
         if isinstance(test, RankTest):
-            some = f" for {test.evened:,} of the groups" if design.by else ""
+            some = f" for {test.evened:,} of the groups" if 0 < test.evened < sides.tested else ""
             left_alone = (
                 f"not evened ({'no clear difference' if design.equal_lengths else 'as asked'})"
             )

@@ -103,7 +103,7 @@ def places_in_windows(batch: Batch, window: int) -> Iterator[tuple[Ints, Ints]]:
         )
     places = np.arange(len(batch.ids))
     reach = np.minimum(bounds[1:].repeat(lengths) - 1 - places, widest)
-    step = _PAIRS_AT_A_TIME // max(widest, 1)
+    step = _PAIRS_AT_A_TIME // max(widest, 1) or 1
     for i, j in pairwise([*range(0, len(places), step), len(places)]):
         yield places[i:j].repeat(reach[i:j]), ranges(places[i:j] + 1, reach[i:j])
 

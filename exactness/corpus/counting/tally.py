@@ -7,7 +7,7 @@ import numpy as np
 from ...arrays.arithmetic import spans
 from ..store.ragged import Ints, find, packed, run_bounds
 
-_FEWEST_PENDING = 1 << 20
+_PENDING_AT_A_TIME = 1 << 20
 _MERGED_AT_A_TIME = 1 << 16
 _FEWEST_BITS = 20
 
@@ -78,7 +78,7 @@ class Tally:
             keys <<= self._document_bits
             keys |= documents - self._first_document
             self._pending += keys.data
-        if len(self._pending) >= 8 * max(_FEWEST_PENDING, len(self._columns[0]) // 2):
+        if len(self._pending) >= 8 * max(_PENDING_AT_A_TIME, len(self._columns[0]) // 2):
             self._merge_pending()
 
     def counted(self) -> Counted:

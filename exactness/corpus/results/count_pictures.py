@@ -10,7 +10,7 @@ import numpy as np
 from ...arrays.arithmetic import Floats
 from ..counting.tally import tallied
 from ..store.ragged import Ints, packed, ranges, unpacked
-from .pictures import _BLUE, _ROW_HEIGHT, _axes, _figure, _lettering, _shortened
+from .drawing import BLUE, ROW_HEIGHT, axes_for, figure_of, lettering, shortened
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -54,8 +54,8 @@ def draw_bars(
     """
     is_scale = type(labels) is not list
     is_upright = is_scale or len(labels) > _MOST_ROWS
-    height = 4 if is_scale else 6 if is_upright else 1.7 + _ROW_HEIGHT * max(len(labels), 4)
-    ax = _axes(ax, height)
+    height = 4 if is_scale else 6 if is_upright else 1.7 + ROW_HEIGHT * max(len(labels), 4)
+    ax = axes_for(ax, height)
     places = labels.astype(float) if is_scale else np.arange(len(labels), dtype=float)
     totals = np.bincount(pieces.rows, pieces.sizes, len(labels)).astype(np.float64)
     key = _draw_pieces(ax, places, pieces, totals, is_upright)
@@ -68,19 +68,19 @@ def draw_bars(
         ax.set(xlim=(-0.008 * longest, longest), ylim=(max(len(labels), 1) - 0.4, -0.6))
     if not is_scale or len(labels) <= _MOST_NOTES_ABOVE:
         step = -(-len(labels) // _MOST_TICKS) if is_upright and len(labels) else 1
-        names = [_shortened(str(x)) for x in list(labels)[::step]]
+        names = [shortened(str(x)) for x in list(labels)[::step]]
         turned = 90 if is_upright and not is_scale else 0
-        across.set_ticks(places[::step], names, size="small", rotation=turned, **_lettering(names))
+        across.set_ticks(places[::step], names, size="small", rotation=turned, **lettering(names))
     if not is_upright or len(labels) <= _MOST_NOTES_ABOVE:
         _write_notes(ax, places, totals, notes, is_upright)
         key.append("Numbers count the documents that have it.")
     along.set_label_text(quantity)
-    margin = 0 if is_upright else max((len(_shortened(str(x))) for x in labels), default=0)
+    margin = 0 if is_upright else max((len(shortened(str(x))) for x in labels), default=0)
     lines = wrap(" ".join(key), _KEY_WIDTH - margin)
-    ax.set_title(title, loc="left", pad=8 + 10 * len(lines), **_lettering([title]))
+    ax.set_title(title, loc="left", pad=8 + 10 * len(lines), **lettering([title]))
     above: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points"}
     ax.annotate("\n".join(lines), (0, 1), (0, 4), **above, va="bottom", size=7.5, color="0.3")
-    return _figure(ax)
+    return figure_of(ax)
 
 
 def _draw_pieces(
@@ -94,7 +94,7 @@ def _draw_pieces(
     firsts = rows.searchsorted(rows)
     starts = sizes.cumsum() - sizes
     starts -= starts[firsts]
-    colours = np.where((np.arange(len(rows)) - firsts) % 2, _PALE_BLUE, _BLUE).tolist()
+    colours = np.where((np.arange(len(rows)) - firsts) % 2, _PALE_BLUE, BLUE).tolist()
     rest = np.unique(pieces.rows[~is_seen])
     lows = np.append(starts, np.bincount(rows, sizes, len(totals))[rest])
     highs, centres = np.append(starts + sizes, totals[rest]), places[np.append(rows, rest)]

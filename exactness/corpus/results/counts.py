@@ -17,9 +17,9 @@ from ..finding.features import Feature
 from ..store.ragged import Ints
 from . import export
 from .count_pictures import Pieces, draw_bars
+from .drawing import shortened
 from .export import Columns
 from .frame import Frame
-from .pictures import _shortened
 from .ranking import MOST_LABELS, Row
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ class Distribution(NodeCounts):
         elif type(labels) is list and all(_YEAR.fullmatch(str(x)) for x in labels):
             labels = np.array(labels, np.int64)
         notes = [f"{x:,} of {y:,}" for x, y in zip(columns["documents"], columns["all_documents"])]
-        titles = f"\u201c{_shortened(self._node)}\u201d by {field}", "Occurrences per million words"
+        titles = f"\u201c{shortened(self._node)}\u201d by {field}", "Occurrences per million words"
         pieces = self._pieces.of_rows(self._numbers, np.nan_to_num(columns["per_million"]))
         return draw_bars(labels, pieces, notes, *titles, ax)
 
@@ -90,7 +90,7 @@ class Forms(NodeCounts):
         columns = shown.columns()
         pieces = self._pieces.of_rows(shown._numbers, columns["count"])
         notes = [f"{x:,}" for x in columns["documents"]]
-        title = f"Forms of \u201c{_shortened(self._node)}\u201d"
+        title = f"Forms of \u201c{shortened(self._node)}\u201d"
         return draw_bars(columns["form"], pieces, notes, title, "Occurrences", ax)
 
 

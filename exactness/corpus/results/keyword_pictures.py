@@ -15,17 +15,17 @@ from ...core.measure import BY_NAME
 from ...core.optional_packages import require
 from ..scoring.tables import Cells
 from ..store.ragged import Mask, run_bounds
-from .pictures import (
-    _BLUE,
-    _EVIDENCE,
-    _ORANGE,
-    _ROW_HEIGHT,
-    _axes,
-    _dots,
-    _figure,
-    _lettering,
-    _shortened,
-    _with_edges,
+from .drawing import (
+    BLUE,
+    EVIDENCE,
+    ORANGE,
+    ROW_HEIGHT,
+    axes_for,
+    draw_dots,
+    figure_of,
+    lettering,
+    shortened,
+    with_edges,
 )
 
 if TYPE_CHECKING:
@@ -43,23 +43,23 @@ _WIDE_RANGE = 100  # of evidence, above which its axis is logarithmic
 
 def draw_keywords(ranking: KeywordRanking, cells: Cells, top: int, ax: Axes | None) -> Figure:
     """Effect size against evidence, with the strongest words on each side named."""
-    ax = _axes(ax, 5)
+    ax = axes_for(ax, 5)
     evidence, is_of_tokens = _evidence(ranking, cells, top)
     effect, directions = cells.scores(BY_NAME["log_ratio"]), cells.directions()
     # Half an occurrence in place of none can put a rare word on the wrong side of 0.
     effect = np.where(effect * directions > 0, effect, 0.0)
     passes, never = _passing(ranking), np.zeros(len(effect), bool)
     is_pale = ~passes if passes.any() else never
-    _dots(ax, effect[is_pale], evidence[is_pale], never[is_pale], _PALE, 6)
+    draw_dots(ax, effect[is_pale], evidence[is_pale], never[is_pale], _PALE, 6)
     named: list[int] = []
-    for side, colour in (directions >= 0, _BLUE), (directions < 0, _ORANGE):
+    for side, colour in (directions >= 0, BLUE), (directions < 0, ORANGE):
         shown = side & ~is_pale
-        _dots(ax, effect[shown], evidence[shown], never[shown], colour, 9)
+        draw_dots(ax, effect[shown], evidence[shown], never[shown], colour, 9)
         rows = np.flatnonzero(side)
-        share = top if side.all() else (top + (colour == _BLUE)) // 2
+        share = top if side.all() else (top + (colour == BLUE)) // 2
         scores = ranking.figures["score"][rows]
         is_falling = len(rows) < 2 or scores[0] >= scores[-1]
-        is_best_first = (colour == _BLUE) == is_falling or side.all()
+        is_best_first = (colour == BLUE) == is_falling or side.all()
         named += rows[:: 1 if is_best_first else -1][:share].tolist()
     ax.axvline(0, color="0.6", linewidth=0.6, zorder=0)
     if is_of_tokens and evidence.max(initial=0) > _WIDE_RANGE:
@@ -70,16 +70,16 @@ def draw_keywords(ranking: KeywordRanking, cells: Cells, top: int, ax: Axes | No
         ax.text(0.5, 0.5, "No keywords", ha="center", transform=ax.transAxes, backgroundcolor="w")
     ax.margins(x=0.12, y=0.12)
     ax.set_ylim(bottom=0)
-    ax.set_ylabel(f"Evidence{' as tokens' * is_of_tokens} ({_EVIDENCE})")
-    target, reference = map(_shortened, ranking.sides)
+    ax.set_ylabel(f"Evidence{' as tokens' * is_of_tokens} ({EVIDENCE})")
+    target, reference = map(shortened, ranking.sides)
     sides = f"\u2190 {reference}      Effect size (log ratio)      {target} \u2192"
-    ax.set_xlabel(sides, **_lettering([sides]))
-    caption = _caption(ranking, passes, ax.get_position().width * _figure(ax).get_figwidth())
-    ax.set_title(caption, loc="left", fontsize=8, **_lettering([caption]))
+    ax.set_xlabel(sides, **lettering([sides]))
+    caption = _caption(ranking, passes, ax.get_position().width * figure_of(ax).get_figwidth())
+    ax.set_title(caption, loc="left", fontsize=8, **lettering([caption]))
     _label_points(
         ax, _labels(ranking.take(np.array(named, np.intp))), zip(effect[named], evidence[named])
     )
-    return _figure(ax)
+    return figure_of(ax)
 
 
 def _evidence(ranking: KeywordRanking, cells: Cells, top: int) -> tuple[Floats, bool]:
@@ -108,7 +108,7 @@ def _caption(ranking: KeywordRanking, passes: Mask, inches: float) -> str:
 
 
 def _labels(ranking: KeywordRanking) -> list[str]:
-    return [_shortened(" ".join(map(str, words))) for words in ranking.words.tuples()]
+    return [shortened(" ".join(map(str, words))) for words in ranking.words.tuples()]
 
 
 def draw_groups(ranking: KeywordRanking, top: int, ax: Axes | None) -> Figure:
@@ -128,34 +128,34 @@ def draw_groups(ranking: KeywordRanking, top: int, ax: Axes | None) -> Figure:
     panels = [order[start:stop][:top] for start, stop in pairwise(bounds)]
     across = min(len(panels), max(3, ceil(sqrt(len(panels))))) or 1
     down, tallest = ceil(len(panels) / across) or 1, max(map(len, panels), default=1)
-    size = _PANEL_WIDTH * max(across, 2), 0.9 + down * (0.6 + _ROW_HEIGHT * 0.8 * tallest)
+    size = _PANEL_WIDTH * max(across, 2), 0.9 + down * (0.6 + ROW_HEIGHT * 0.8 * tallest)
     figure, grid = pyplot.subplots(down, across, figsize=size, layout="constrained", squeeze=False)
-    passes, scores = _passing(ranking), _with_edges(ranking.figures["score"])[0]
-    for rows, name, panel in zip(panels, map(_shortened, places), grid.flat):
+    passes, scores = _passing(ranking), with_edges(ranking.figures["score"])[0]
+    for rows, name, panel in zip(panels, map(shortened, places), grid.flat):
         labels = _labels(ranking.take(rows))
-        panel.barh(range(len(rows)), scores[rows], color=np.where(passes[rows], _BLUE, _PALE))
-        panel.set_yticks(range(len(rows)), labels, **_lettering(labels))
-        panel.set_title(name, fontsize=9, **_lettering([name]))
+        panel.barh(range(len(rows)), scores[rows], color=np.where(passes[rows], BLUE, _PALE))
+        panel.set_yticks(range(len(rows)), labels, **lettering(labels))
+        panel.set_title(name, fontsize=9, **lettering([name]))
         panel.set_ylim(tallest - 0.4, -0.6)
         panel.tick_params(labelsize=8, left=False)
         panel.spines[["top", "right"]].set_visible(False)
     for panel in grid.flat[len(panels) :]:
         panel.set_visible(False)
     caption = _caption(ranking, passes, size[0] - 0.5)
-    figure.suptitle(caption, x=0.01, ha="left", fontsize=8, **_lettering([caption]))
-    figure.supxlabel(_EVIDENCE if ranking.measure == "fisher" else ranking.measure)
+    figure.suptitle(caption, x=0.01, ha="left", fontsize=8, **lettering([caption]))
+    figure.supxlabel(EVIDENCE if ranking.measure == "fisher" else ranking.measure)
     return figure
 
 
 def _label_points(ax: Axes, labels: list[str], points: Iterable[tuple[float, float]]) -> None:
     """Put each label at the nearest place that is free and inside the axes, with a line to it."""
-    _figure(ax).draw_without_rendering()
-    lettering, frame = _lettering(labels), ax.get_window_extent()
+    figure_of(ax).draw_without_rendering()
+    font, frame = lettering(labels), ax.get_window_extent()
     placed: list[Any] = []
     line = {"arrowstyle": "-", "color": "0.6", "linewidth": 0.4, "shrinkA": 0, "shrinkB": 1.5}
     for label, point in zip(labels, points):
         text = ax.annotate(
-            label, point, (0, 0), textcoords="offset points", va="center", fontsize=8, **lettering
+            label, point, (0, 0), textcoords="offset points", va="center", fontsize=8, **font
         )
         outward = 1 if point[0] >= 0 else -1
         spots = [

@@ -171,7 +171,7 @@ def _contenders_in_groups(
     likely = likely[first_in_each(groups[likely], top)]
     ceilings = np.full(int(groups.max(initial=0)) + 1, -np.inf)
     np.maximum.at(ceilings, groups[likely], tables.log_pvalues(measure, likely, tail))
-    return rows[lowest <= ceilings[groups[rows]] * (1 - _ROUNDING)]
+    return rows.compress(lowest <= ceilings[groups[rows]] * (1 - _ROUNDING))
 
 
 def _best(tail: Tail) -> float:
