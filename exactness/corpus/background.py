@@ -11,7 +11,9 @@ R = TypeVar("R")
 _AHEAD = 2
 
 
-def in_background(function: Callable[[T], R], items: Iterable[T], threads: int = 1) -> Iterator[R]:
+def in_background(
+    function: Callable[[T], R], items: Iterable[T], threads: int = 1, ahead: int = _AHEAD
+) -> Iterator[R]:
     """`map`, with the function running a little ahead on other threads.
 
     The items are still drawn on the caller's thread. No thread is started for a single item.
@@ -26,7 +28,7 @@ def in_background(function: Callable[[T], R], items: Iterable[T], threads: int =
         running: deque[Future[R]] = deque()
         for item in chain(second, items):
             running.append(worker.submit(function, item))
-            if len(running) > _AHEAD * threads:
+            if len(running) > ahead * threads:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

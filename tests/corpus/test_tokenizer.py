@@ -277,7 +277,7 @@ def test_a_long_document_is_cut_where_nothing_is_lost(monkeypatch, options, size
         'Some <a href="a b c d e f">linked</a> govern\xad\nment, and<br> <br>more. So\n\non ' * 60
     )
     expected = tokenize(text, **options) * 2
-    monkeypatch.setattr(passages, "SHORTEST_PART", 101)
+    monkeypatch.setattr(passages, "LONGEST_PART", 301)
     corpus = Corpus(read_texts([trickle(text, size), trickle(text, size)], input="text", **options))
     assert list(corpus) == expected and len(corpus.documents) == 2
     assert list(Corpus.from_texts(["", text, "", text], **options)) == expected
@@ -338,7 +338,7 @@ def test_a_tokenizer_is_made_again_from_its_options(options):
 @pytest.mark.parametrize("options", [{}, {"tokenizer": str.split}, {"input": "tokens"}])
 def test_an_endless_sentence_or_word_is_refused(monkeypatch, options):
     monkeypatch.setattr(builder, "LONGEST_SENTENCE", 1000)
-    monkeypatch.setattr(passages, "SHORTEST_PART", 500)
+    monkeypatch.setattr(passages, "LONGEST_PART", 500)
     options = {"input": "text", **options}
     assert Corpus(read_texts(io.StringIO("tea " * 1000 + "\n\nale"), **options)).size == 1001
     for piece, message in ("tea ", "more than 1,000 words"), ("tea", "500 characters"):
@@ -351,3 +351,9 @@ def test_an_opening_that_is_read_ahead_still_shows_that_a_word_is_whole():
     text = "Government\r\n" + "tea " * 20_000 + "govern-\nment"
     (words,) = Corpus.from_texts([text])
     assert words == ["government", *["tea"] * 20_000, "government"]
+
+
+@pytest.mark.parametrize("space", "\xa0\u2000\u200a\u202f\u3000")
+def test_every_kind_of_space_parts_the_words_of_a_long_text(space):
+    text = "thé " * 9000 + f"a{space}b"
+    assert tokenize(text, tokenizer=lambda x: x.split(" "))[0][-2:] == ["a", "b"]

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from .characters import APOSTROPHES, normalized, shape_of
 
-_SOFT_BREAK = re.compile(r"(?:-\xad|\xad[-\xad]?)[ \t]*\n\s*")
-_BREAK = re.compile(r"-[ \t]*\n\s*")
+_SOFT_BREAK = re.compile(r"\xad[-\xad]?[ \t]*\n\s*")
+_BREAK = re.compile(r"-(?<![\s-]-)[ \t]*\n\s*")
 _WORD = re.compile(b"[aAm0]+")
 _LONGEST_PART = 40
 # A hyphen before one of these stands for a part that is left out, as in "pre- and post-war".
@@ -31,7 +31,7 @@ def rejoined(text: str, keeps_lines: bool = False) -> str:
     'A well-known government. The government fell.'
     """
     if "\xad" in text:
-        text = _SOFT_BREAK.sub("", text)
+        text = _SOFT_BREAK.sub("", text.replace("-\xad\n", "\xad\n"))
     text = text.replace("\u2010", "-")
     if "\n" not in text or not (breaks := list(_breaks(text))):
         return text

@@ -21,6 +21,7 @@ from unicodedata import combining, normalize
 
 import numpy as np
 
+from ...arrays.arithmetic import spans
 from ..store.ragged import Ints
 from .emoji import EMOJI, in_full_form
 
@@ -56,6 +57,7 @@ _SPACES |= {"\x85": "\n", "\u2028": "\n", "\u2029": "\n\n"}
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")  # left in text that was copied from a terminal
 # Unicode normalization takes quadratic time to order a run of marks, so long ones come sorted.
 _LONG_RUN = 32
+_LONG_TEXT, _CHARACTERS_AT_A_TIME = 20_000, 1 << 17
 
 
 def _ascii_kind(c: str) -> str:
@@ -110,9 +112,21 @@ def plain_spaces(text: str) -> str:
     if "\x1b" in text:
         text = _COLOUR_CODE.sub("", text)
     if not text.isascii():
-        for space, plain in _SPACES.items():
-            text = text.replace(space, plain)
+        for space in _SPACES if len(text) < _LONG_TEXT else _spaces_in(text):
+            text = text.replace(space, _SPACES[space])
     return text
+
+
+def _spaces_in(text: str) -> set[str]:
+    """The unusual spaces of a long text, most slices of which are often plain ASCII."""
+    found: set[str] = set()
+    for span in spans(len(text), _CHARACTERS_AT_A_TIME):
+        if not (piece := text[span]).isascii():
+            # Python is slow to find U+2000 and U+3000, whose low byte is 0.
+            codes = code_points(piece)
+            found.update(map(chr, np.unique(codes[codes & 0xEFF0 == 0x2000]).tolist()))
+            found.update(x for x in _SPACES if ord(x) & 0xEFF0 != 0x2000 and x in piece)
+    return found & _SPACES.keys()
 
 
 def normalized(text: str, beside_emoji: str = "") -> str:

@@ -30,6 +30,8 @@ _GAP_OF_MARK[[ord(mark) for mark in MARKS.values()]] = list(MARKS)
 _GAP_OF_MARK[_LINE_FEED] = SPACE
 # A shorter text says too little of its script to be refused on its own.
 _LONG_TEXT = 1000
+# So many blocks keep the second thread busy while the next part of a long text is prepared.
+_AHEAD = 5
 
 
 class _Block(NamedTuple):
@@ -64,7 +66,9 @@ class EncodedText(Source):
         numbers, lexicon = StringNumbers(), _Lexicon(self._tokenizer, self.words, self._sizes)
         lines_apart = 1 if self._tokenizer.breaks == "line" else 2
         blocks, sentences = _blocks(self._passages, self._tokenizer), _WholeSentences()
-        for chunks in in_background(lambda x: _chunks(x, numbers, lines_apart), blocks):
+        for chunks in in_background(
+            lambda x: _chunks(x, numbers, lines_apart), blocks, ahead=_AHEAD
+        ):
             if self._kept is not None:
                 self._kept.add(chunks.numbers, chunks.new, chunks.document_starts)
             yield from sentences.add(*lexicon.tokens(chunks))
@@ -117,6 +121,46 @@ def _chunks(block: _Block, known: StringNumbers, lines_apart: int) -> _Chunks:
     return _Chunks(numbers, new, paragraphs, starts.searchsorted(block.document_starts))
 
 
+class _Tokenized(NamedTuple):
+    """The tokens of some chunks, before they have numbers."""
+
+    data: Bytes
+    # By token: where it is in the data, and the gap after it.
+    starts: Ints
+    lengths: Ints
+    gaps: Bytes
+    # By chunk: how many tokens it has, which is the first, and the gap before that.
+    sizes: Ints
+    firsts: Ints
+    leads: Bytes
+
+
+def _tokenized(lines: Bytes, tokenizer: Tokenizer) -> _Tokenized:
+    """Tokenize a chunk on each line. Those in ASCII go by themselves, which is quicker."""
+    line_ends = np.flatnonzero(lines == _LINE_FEED)
+    is_ascii = np.ones(len(line_ends), bool)
+    is_ascii[line_ends.searchsorted(np.flatnonzero(lines >= 0xC0))] = False
+    in_ascii = is_ascii.repeat(np.diff(line_ends, prepend=-1))
+    marked = (tokenizer.marked(lines[x].tobytes().decode()).encode() for x in (in_ascii, ~in_ascii))
+    data = np.frombuffer(b"".join([b"\n", *marked, PADDING]), np.uint8)
+    starts, lengths = between_spaces(data)
+
+    # Each line feed and each token opens a stretch, and its widest mark is the gap after it.
+    opens = data == _LINE_FEED
+    opens[starts] = True
+    openings = np.flatnonzero(opens)
+    gaps = np.maximum.reduceat(_GAP_OF_MARK.take(data), openings)
+    is_token = data.take(openings) != _LINE_FEED
+    line_feeds = np.flatnonzero(~is_token)
+    last_tokens = line_feeds[1:] - 1
+    gaps[last_tokens] = np.maximum(gaps.take(last_tokens), SPACE)
+
+    sizes = np.diff(line_feeds) - 1
+    places = np.where(is_ascii, is_ascii.cumsum(), (~is_ascii).cumsum() + is_ascii.sum()) - 1
+    firsts, leads = offsets_of(sizes).take(places), gaps.take(line_feeds.take(places))
+    return _Tokenized(data, starts, lengths, gaps[is_token], sizes.take(places), firsts, leads)
+
+
 class _Lexicon:
     """The tokens of each distinct chunk."""
 
@@ -130,7 +174,7 @@ class _Lexicon:
     def tokens(self, chunks: _Chunks) -> tuple[Ints, Bytes, Ints]:
         """A block's words, the gaps before and after them all, and where its documents start."""
         if len(chunks.new):
-            self._learn(chunks.new.tobytes().decode())
+            self._learn(_tokenized(chunks.new, self._tokenizer))
         numbers = chunks.numbers.astype(np.intp)
         sizes = self._sizes.values.take(numbers)
         before = offsets_of(sizes)
@@ -145,28 +189,14 @@ class _Lexicon:
         gaps[before.take(chunks.paragraph_starts)] = gaps[documents] = END
         return self._ids.values.take(listed), gaps, documents
 
-    def _learn(self, lines: str) -> None:
-        data = np.frombuffer(b"\n" + self._tokenizer.marked(lines).encode() + PADDING, np.uint8)
-        starts, lengths = between_spaces(data)
-        ids, new = self._numbers.numbers(data, starts, lengths)
-        self._words += new.tobytes().decode().split("\n")[:-1]
-
-        # Each line feed and each token opens a stretch, and its widest mark is the gap after it.
-        opens = data == _LINE_FEED
-        opens[starts] = True
-        openings = np.flatnonzero(opens)
-        gaps = np.maximum.reduceat(_GAP_OF_MARK.take(data), openings)
-        is_token = data.take(openings) != _LINE_FEED
-        line_feeds = np.flatnonzero(~is_token)
-        last_tokens = line_feeds[1:] - 1
-        gaps[last_tokens] = np.maximum(gaps.take(last_tokens), SPACE)
-
-        sizes = np.diff(line_feeds) - 1
-        self._sizes.extend(sizes)
-        self._firsts.extend(len(self._ids.values) + offsets_of(sizes)[:-1])
-        self._leads.extend(gaps.take(line_feeds[:-1]))
+    def _learn(self, new: _Tokenized) -> None:
+        ids, words = self._numbers.numbers(new.data, new.starts, new.lengths)
+        self._words += words.tobytes().decode().split("\n")[:-1]
+        self._sizes.extend(new.sizes)
+        self._firsts.extend(len(self._ids.values) + new.firsts)
+        self._leads.extend(new.leads)
         self._ids.extend(ids)
-        self._gaps.extend(gaps[is_token])
+        self._gaps.extend(new.gaps)
 
 
 class _WholeSentences:

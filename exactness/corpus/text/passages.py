@@ -15,13 +15,12 @@ Passage = tuple[str, bool]
 
 #: Short documents are gathered until they have this many characters.
 CHARACTERS_AT_A_TIME = 1 << 20
-#: No part of a document is shorter than this, and a document is whole up to twice this length.
-SHORTEST_PART = 4_000_000
+#: A longer document is taken in parts. No word can be longer.
+LONGEST_PART = 5_000_000
 _LONGEST_MARKUP = 1 << 17
 _OPENING = 60_000
 # No blank line and no broken word spans a cut before such a space.
 _PLAIN_SPACE = re.compile(r"(?<=[^\s\xad\u2010>;-])\s")
-_SPACE = re.compile(r"\s")
 
 
 def whole_texts(passages: Iterable[Passage]) -> Iterator[list[str]]:
@@ -31,7 +30,7 @@ def whole_texts(passages: Iterable[Passage]) -> Iterator[list[str]]:
     """
     texts, size = [""], 0
     later: list[str] = []  # the further passages of the last text
-    wanted, too_long = CHARACTERS_AT_A_TIME >> 4, 2 * SHORTEST_PART
+    wanted, longest = CHARACTERS_AT_A_TIME >> 4, LONGEST_PART
     for passage, starts_document in passages:
         if not starts_document:
             later.append(passage)
@@ -43,13 +42,13 @@ def whole_texts(passages: Iterable[Passage]) -> Iterator[list[str]]:
                 texts, size, wanted = [""], 0, min(2 * wanted, CHARACTERS_AT_A_TIME)
             texts.append(passage)
         size += len(passage)
-        if size >= too_long:
+        if size > longest:
             text, later, done = "".join([texts.pop(), *later]), [], 0
             if texts[1:] or any(texts):
                 yield texts
                 texts = [""]
-            while len(text) - done >= too_long:
-                cut = _place_to_cut(text, done + SHORTEST_PART, done + too_long)
+            while len(text) - done > longest:
+                cut = _place_to_cut(text, done, done + longest + 1)
                 yield [*texts, text[done:cut]]
                 texts, done = [], cut
             texts.append(text := text[done:])
@@ -59,22 +58,23 @@ def whole_texts(passages: Iterable[Passage]) -> Iterator[list[str]]:
 
 def opening_of(text: str) -> str:
     """The start of a text up to a good place to cut it, or nothing if the text is short."""
-    start = min(_OPENING, SHORTEST_PART // 2)
+    start = min(_OPENING, LONGEST_PART // 8)
     space = _PLAIN_SPACE.search(text, start, 2 * start)
     return text[: space.start()] if space else ""
 
 
 def _place_to_cut(text: str, start: int, stop: int) -> int:
-    """The first good place from `start` on. What lies beyond `stop` may not have arrived yet."""
-    reach = min(_LONGEST_MARKUP, SHORTEST_PART)
-    around = text[start - reach : start + reach]
+    """A good place shortly before `stop`. What lies beyond that may not have arrived yet."""
+    reach = min(_LONGEST_MARKUP, LONGEST_PART // 4)
+    around = text[stop - 2 * reach : stop]
     if "<" in around:
         around = markup_pattern().sub(lambda markup: ">" * len(markup[0]), around)
     if space := _PLAIN_SPACE.search(around, reach):
-        return start - reach + space.start()
-    if space := _SPACE.search(text, start, stop):
-        return space.start()
+        return stop - 2 * reach + space.start()
+    cut = max(text.rfind(space, start, stop) for space in " \t\n\r\u3000")
+    if cut > start:
+        return cut
     raise ValueError(
-        f"a text runs on for more than {SHORTEST_PART:,} characters with no space or line end, "
-        f"which is the limit; that stretch holds {text[start : start + 30]!r}"
+        f"a text runs on for {LONGEST_PART:,} characters with no space or line end, which is past "
+        f"the limit; that stretch starts with {text[start : start + 30]!r}"
     )

@@ -27,7 +27,7 @@ from .broken_words import may_have_broken_words, rejoined
 from .characters import BOUNDARY, code_points, normalized, plain_spaces, shape_of
 from .languages import language_of
 from .markup import may_have_markup, without_markup
-from .passages import SHORTEST_PART, Passage, opening_of, whole_texts
+from .passages import LONGEST_PART, Passage, opening_of, whole_texts
 from .segmenting import check_segmentable, segmented
 
 Hyphens = Literal["split", "keep"]
@@ -143,7 +143,7 @@ class Tokenizer:
 
     def sentences(self, text: str) -> list[list[str]]:
         """The words of each sentence of one document."""
-        if len(text) < SHORTEST_PART:
+        if len(text) <= LONGEST_PART:
             text = self.prepared(text)
         else:
             text = "".join(chain.from_iterable(self.prepared_texts([(text, True)])))
@@ -160,7 +160,7 @@ class Tokenizer:
             return text
         if self._drops_markup and may_have_markup(text):
             text = without_markup(text)
-        return rejoined(text, self.breaks == "line") if may_have_broken_words(text) else text
+        return rejoined(text, keeps_lines=self.breaks == "line")
 
     def prepared_texts(self, passages: Iterable[Passage]) -> Iterator[list[str]]:
         """The lists of `whole_texts`, with each text prepared.
@@ -364,7 +364,8 @@ def _after(mark: str, words: str, ahead: str = r"(?!\w)") -> re.Pattern[str]:
     """A mark that follows one of the words. Each look-behind must have a single length."""
     by_length = groupby(sorted(words.split(), key=len), len)
     behind = "|".join(rf"(?<=(?<![\w.])(?i:{'|'.join(same)}).)" for _, same in by_length)
-    return re.compile(f"{mark}{ahead}(?:{behind})")
+    too_long = max(map(len, words.split())) + 1  # one quick test rules out most words
+    return re.compile(rf"{mark}{ahead}(?<!\w{{{too_long}}}.)(?:{behind})")
 
 
 @lru_cache
