@@ -299,7 +299,19 @@ WALES = "🏴\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f"
 
 @pytest.mark.parametrize(
     "emoji",
-    ["👍", "👍🏽", "✌🏿", "❤\ufe0f", "🇫🇷", "1\ufe0f\u20e3", "‼\ufe0f", FAMILY, RAINBOW, WALES],
+    [
+        "👍",
+        "👍🏽",
+        "✌🏿",
+        "❤\ufe0f",
+        "🇫🇷",
+        "\u24c2\ufe0f",
+        "1\ufe0f\u20e3",
+        "‼\ufe0f",
+        FAMILY,
+        RAINBOW,
+        WALES,
+    ],
 )
 def test_an_emoji_is_one_word(emoji):
     check(f"Yes{emoji}{emoji}no' {emoji}. 2", f"yes {emoji} {emoji} no {emoji}|2")

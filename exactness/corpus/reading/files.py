@@ -9,7 +9,6 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
-from ..text.encoder import FIRST_BLOCK, LARGEST_BLOCK
 from .folders import documents_below, identity_of, no_documents
 from .formats import LOOKED_AT, check_not_binary
 from .packing import COMPRESSIONS, Archive, Member, unpacked
@@ -18,6 +17,8 @@ from .packing import COMPRESSIONS, Archive, Member, unpacked
 PathOrStream = str | os.PathLike[str] | IO[str] | IO[bytes]
 Paths = PathOrStream | Iterable[PathOrStream]
 
+# The first block is small, so that a stream starts at once.
+_FIRST_BLOCK, _BYTES_AT_A_TIME = 1 << 16, 1 << 20
 _STRAY_NULS = 0.01  # UTF-16 has a far greater share of them, in any script that has spaces
 
 
@@ -95,12 +96,12 @@ class File:
     def raw_blocks(self) -> Iterator[str | bytes]:
         """Yield what a file of text holds, unpacked but not yet decoded."""
         with self.opened() as stream:
-            size = FIRST_BLOCK
+            size, is_first = _FIRST_BLOCK, True
             while block := self.read(stream, size):
-                if isinstance(block, bytes) and size == FIRST_BLOCK:
+                if isinstance(block, bytes) and is_first:
                     check_not_binary(self.name, block)
                 yield block
-                size = min(2 * size, LARGEST_BLOCK)
+                size, is_first = min(2 * size, _BYTES_AT_A_TIME), False
 
     @contextmanager
     def opened(self) -> Iterator[IO[Any]]:

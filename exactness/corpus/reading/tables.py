@@ -10,7 +10,7 @@ from typing_extensions import Unpack
 
 from ...core.checks import check_option
 from ..store.metadata import columns_of_records
-from ..text.encoder import Passage
+from ..text.passages import Passage
 from ..text.tokenizer import TextOptions, tokenizer_for
 from .corpus import Corpus
 from .delimited import delimited_rows

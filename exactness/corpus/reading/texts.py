@@ -13,7 +13,7 @@ from ...core.checks import check_option
 from ..store.batch import Description, Source
 from ..store.contents import Contents
 from ..store.metadata import Metadata, columns_of_records
-from ..text.encoder import Passage
+from ..text.passages import Passage
 from ..text.tokenizer import ReadyTokens, TextOptions, Tokenizer, tokenizer_for
 from .catalogue import joined_to_files
 from .files import File, PathOrStream, Paths, files_of, lines_of, with_start

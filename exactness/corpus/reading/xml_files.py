@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from typing_extensions import Unpack
 
 from ..store.metadata import columns_of_records
-from ..text.encoder import Passage
+from ..text.passages import Passage
 from ..text.tokenizer import TextOptions, tokenizer_for
 from .corpus import Corpus
 from .fields import Fields, rows_of_records

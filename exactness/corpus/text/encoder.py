@@ -16,13 +16,12 @@ from ..store.builder import check_sentence_length
 from ..store.numbering import PADDING, StringNumbers, between_spaces
 from ..store.ragged import Bytes, Growing, Ints, joined, offsets_of
 from ..store.spelling import Spelling, SpellingBuilder
-from .passages import Passage as Passage
+from .passages import Passage
 from .segmenting import check_segmentable
 from .tokenizer import MARKS, Tokenizer
 
 #: The first blocks are smaller: they are the ones in which most chunks are new.
 BYTES_AT_A_TIME = 1 << 20
-FIRST_BLOCK, LARGEST_BLOCK = 1 << 16, 1 << 20
 _END_OF_A_CHUNK = re.compile(rb"[^\0- ](?=[\0- ])")
 _LINE_FEED = ord("\n")
 _GAP_OF_MARK = np.full(256, HYPHEN, np.uint8)

@@ -203,7 +203,8 @@ class Tokenizer:
             text = text.replace("I", "\u0131")
         if text.isascii():
             return text.lower()
-        return normalize("NFC", text.replace("\u0130", "i").lower())
+        lower = normalize("NFC", text.replace("\u0130", "i").lower())
+        return lower.replace("\u24dc\ufe0f", "\u24c2\ufe0f")  # the one emoji that has a small form
 
     def cleaned(self, token: str) -> str:
         """A token from elsewhere, spelt as our own would be."""
