@@ -160,6 +160,7 @@ def test_a_table_too_large_to_size_gets_a_bound():
 @pytest.fixture
 def unsettled(monkeypatch):
     monkeypatch.setattr(importance, "STEPS", 10_000)
+    monkeypatch.setattr(importance, "_SETTLED", 0.001)
 
 
 @pytest.mark.parametrize("name", STATISTICS)
