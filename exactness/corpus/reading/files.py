@@ -38,17 +38,22 @@ class File:
         #: The name of the folder that holds it, or None for a stream.
         self.folder: str | None = None
         if named := isinstance(source, Path | Member):
-            folder = os.path.basename(os.path.dirname(os.path.abspath(self.name)))
-            self.folder = _printable(folder).removesuffix(".zip")
+            folder = os.path.basename(os.path.dirname(self.name))
+            if folder in ("", os.pardir):
+                folder = _printable(Path(os.path.abspath(self.name)).parent.name)
+            self.folder = folder.removesuffix(".zip")
         stem, extension = os.path.splitext(self.name.lower())
         self._compression = extension if extension in COMPRESSIONS and named else None
         #: The extension that says what is inside, after any that says how it is compressed.
         self.extension = os.path.splitext(stem)[1] if extension in COMPRESSIONS else extension
         #: Where it lies, unless it is a stream, a pipe or a member of an archive.
-        self.path = source if isinstance(source, Path) and source.is_file() else None
-        #: The length in bytes, if it is known.
-        self.size = self.path.stat().st_size if self.path and not self._compression else None
+        self.path = source if isinstance(source, Path) and os.path.isfile(source) else None
         self._once, self._was_read = not self.path and not isinstance(source, Member), False
+
+    @property
+    def size(self) -> int | None:
+        """The length in bytes, if it is known."""
+        return os.path.getsize(self.path) if self.path and not self._compression else None
 
     @property
     def fields(self) -> dict[str, str]:

@@ -93,6 +93,7 @@ _TAGGED_LOOKED_AT, _FEWEST_TAGGED = 1000, 4  # characters, and tokens
 _MARKUP_AMONG_TAGS = re.compile(r"<[^<>]*>|(?<!\S)(?:\[|\]|=+)(?!\S)")
 
 _DATE, _TIME = r"\d{1,4}[-./] ?\d\d?[-./] ?\d{1,4}\.?", r"\d\d?[:.]\d\d"
+_ANY_TIME, _FIRST_STAMP_WITHIN = re.compile(r"[:.]\d\d"), 1000  # characters
 # A bare "3:16" is not enough, since the verses of scripture start like that.
 _STAMPED_LINE = re.compile(
     rf"[\u200e\u200f ]*(?:[\[(]?{_DATE}(?:,? (?:\w+ )?|T){_TIME}|[\[(]{_TIME}[^\])]{{0,9}}[\])]"
@@ -146,6 +147,8 @@ def _kind_by_marker(start: str, by_extension: str | None) -> str | None:
 
 def _is_stamped(start: str) -> bool:
     """Tell whether lines start with times. A message may have several lines, so not all need to."""
+    if not _ANY_TIME.search(start, 0, _FIRST_STAMP_WITHIN):
+        return False
     lines = list(filter(str.strip, start.split("\n", 2 * _MOST_LINES)[: 2 * _MOST_LINES]))
     if len(lines) < _FEWEST_LINES or _CSV_HEADER.fullmatch(lines[0]):
         return False
