@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, ItemsView, Iterable, Iterator, Mapping, ValuesView
+from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 Pair = tuple[Any, Any]
-_PICKLE_FORMAT = 1
+_PICKLE_FORMAT = 2
 
 
 class PairCounts(Mapping[Pair, int]):
@@ -58,7 +59,7 @@ class PairCounts(Mapping[Pair, int]):
         if counts is None:
             first, items = peeked(items_of(pairs))
             check_not_counts(first)
-            self._hold(_counted(map(list, map(_pair, items)), 1), 1)
+            self._hold(replace(_counted(map(list, map(_pair, items)), 1), tokens=None), 1)
             return
         vocabulary = VocabularyBuilder()
         ids = vocabulary.ids_of(list(chain.from_iterable(map(_pair, counts))))
@@ -166,13 +167,20 @@ class PairCounts(Mapping[Pair, int]):
         keys, counts = (
             x.astype("<i8", copy=False).tobytes() for x in (counted.keys, counted.counts)
         )
-        return _PICKLE_FORMAT, self.window, list(self.arrays.vocabulary), keys, counts
+        return (
+            _PICKLE_FORMAT,
+            self.window,
+            list(self.arrays.vocabulary),
+            keys,
+            counts,
+            self.arrays.tokens,
+        )
 
     def __setstate__(self, state: State) -> None:
         check_format(state, _PICKLE_FORMAT, "these counts were")
-        _, window, words, *arrays = state
+        _, window, words, *arrays, tokens = (*state, None) if state[0] == 1 else state
         keys, counts = (np.frombuffer(x, "<i8").astype(np.int64, copy=False) for x in arrays)
-        self._hold(CountedPairs(Vocabulary(words), Counted(keys, counts)), window)
+        self._hold(CountedPairs(Vocabulary(words), Counted(keys, counts), tokens), window)
 
     def __repr__(self) -> str:
         return f"<PairCounts: {self.total:,} pairs, {len(self):,} distinct, window {self.window}>"

@@ -133,6 +133,7 @@ class PairTables(Tables):
         self._margins, self._second_pass, self.feature = pairs.margins, second_pass, feature
         self.words = RowWords(pairs.vocabulary, unpacked(self.keys), ("word1", "word2"))
         self.largest_total = int(self._margins[0].sum())
+        self.size = pairs.tokens or self.largest_total
         self.family = int(np.count_nonzero(self._margins[0])) * int(
             np.count_nonzero(self._margins[1])
         )

@@ -109,7 +109,7 @@ class NodeTables(Tables):
 
     def count_documents(self, contents: Contents, rows: Ints, places: Ints) -> None:
         """From the row and the place of each occurrence."""
-        self._corpus_size = len(contents.ids)
+        self.size = len(contents.ids)
         if contents.has_documents:
             self._spread = spread_of(contents, rows, contents.documents.of_tokens(places))
             self.documents = np.bincount(self._spread.rows, minlength=len(self.counts))
@@ -117,9 +117,6 @@ class NodeTables(Tables):
     def count_columns(self, rows: Ints) -> Figures:
         counts, left = self.counts[rows], self.left[rows]
         return {"count": counts, "left": left, "right": counts - left} | super().count_columns(rows)
-
-    def rates(self, name: str, rows: Ints, cells: Cells) -> Figures:
-        return {name: 1e6 * cells.n11 / self._corpus_size}
 
     def spread(self) -> Spread:
         return self._spread

@@ -22,6 +22,10 @@ from .units import DealtUnits
 _DIFFERENT = 1.96
 # Above this variance, a normal curve with a correction for skew stands in for the binomial.
 _NEARLY_NORMAL = 9
+# A stretch of text is burstier than a random sample of its tokens. Thinned token by token, whole
+# addresses seemed to overuse words against excerpts twelve times as often as to underuse them. The
+# two errors were even with clumps of 1.5 tokens, and text that has no bursts needs clumps of 1.
+_CLUMP = 4 / 3
 
 
 class Thinning:
@@ -67,7 +71,7 @@ class Thinning:
         shares = (lengths / self._units.lengths).take(entries.units)
         counts = (self._draws < shares).astype(entries.counts.dtype)
         several = self._repeated
-        counts[several] = _binomial(entries.counts[several], shares[several], self._draws[several])
+        counts[several] = _thinned(entries.counts[several], shares[several], self._draws[several])
         return entries._replace(counts=counts).take(np.flatnonzero(counts)), lengths
 
     @cached_property
@@ -80,6 +84,15 @@ class Thinning:
     @cached_property
     def _repeated(self) -> Ints:
         return np.flatnonzero(self._units.entries.counts > 1)
+
+
+def _thinned(counts: Ints, shares: Floats, draws: Floats) -> Ints:
+    """How many tokens stay. They stay or go in clumps, and so many stay on average as should."""
+    # The later digits of a draw serve as two more draws, which round at random.
+    first, second = (draws * scale % 1 for scale in (2**20, 2**32))
+    clumps = 1 + ((counts - 1) / _CLUMP + first).astype(np.int64)
+    kept: Ints = (_binomial(clumps, shares, draws) * (counts / clumps) + second).astype(np.int64)
+    return kept
 
 
 def _binomial(counts: Ints, shares: Floats, draws: Floats) -> Ints:

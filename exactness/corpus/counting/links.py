@@ -29,6 +29,8 @@ Links = tuple[Ints, Ints, Ints | None]
 class CountedPairs:
     vocabulary: Vocabulary
     counted: Counted
+    #: The size of the text that the pairs are from, or None if they came ready-made.
+    tokens: int | None = None
 
     def __len__(self) -> int:
         return len(self.counted.keys)
@@ -47,33 +49,34 @@ class CountedPairs:
             renumbered = vocabulary.ids_of(part.vocabulary.words)
             keys.append(packed(*(renumbered[ids] for ids in unpacked(part.counted.keys))))
         counts = np.concatenate([part.counted.counts for part in parts])
-        return CountedPairs(vocabulary.build(), added_up(np.concatenate(keys), counts))
+        sizes = [part.tokens for part in parts if len(part) or part.tokens]
+        tokens = None if None in sizes else sum(filter(None, sizes))
+        return CountedPairs(vocabulary.build(), added_up(np.concatenate(keys), counts), tokens)
 
 
 def counted_in_windows(source: Source, window: int, by_document: bool) -> CountedPairs:
     tally = Tally(by_document)
 
-    def count(batch: Batch) -> None:
+    def count(batch: Batch) -> int:
         for links in window_links([batch], window, by_document):
             tally.add(*links)
+        return len(batch.ids)
 
     # Token lists keep the interpreter busy, so a second thread would only wait for it.
-    for _ in (in_background if source.is_read_in_arrays else map)(count, source.batches()):
-        pass
-    return _counted(source, tally)
+    tokens = sum((in_background if source.is_read_in_arrays else map)(count, source.batches()))
+    return _counted(source, tally, tokens)
 
 
 def counted_in_relation(contents: Contents, relation: Relation) -> CountedPairs:
     tally = Tally(by_document=True)
     tally.add(*next(relation_links(contents, relation)))
-    return _counted(contents, tally)
+    return _counted(contents, tally, len(contents.ids))
 
 
-def _counted(source: Source, tally: Tally) -> CountedPairs:
+def _counted(source: Source, tally: Tally, tokens: int) -> CountedPairs:
     keys, counts, documents = tally.counted()
-    return CountedPairs(
-        source.vocabulary, Counted(keys, counts, documents if source.has_documents else None)
-    )
+    counted = Counted(keys, counts, documents if source.has_documents else None)
+    return CountedPairs(source.vocabulary, counted, tokens)
 
 
 def window_links(batches: Iterable[Batch], window: int, by_document: bool) -> Iterator[Links]:

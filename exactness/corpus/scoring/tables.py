@@ -97,6 +97,8 @@ class Tables(ABC):
     family: int
     #: The largest N among them.
     largest_total: int
+    #: The number of words in the corpus.
+    size: int
     #: What the rows count.
     feature: Feature
     #: In how many documents each row occurs, if there are documents.
@@ -130,7 +132,7 @@ class Tables(ABC):
 
     def rates(self, name: str, rows: Ints, cells: Cells) -> Figures:
         """The count per million words."""
-        return {name: 1e6 * cells.n11 / sum(cells)}
+        return {name: 1e6 * cells.n11 / (self.size or 1)}
 
     def tail_for(self, request: Request) -> Tail:
         if request.alternative:
