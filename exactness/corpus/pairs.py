@@ -178,7 +178,8 @@ class PairCounts(Mapping[Pair, int]):
 
     def __setstate__(self, state: State) -> None:
         check_format(state, _PICKLE_FORMAT, "these counts were")
-        _, window, words, *arrays, tokens = (*state, None) if state[0] == 1 else state
+        _, window, words, *arrays = state
+        tokens = arrays.pop() if state[0] > 1 else None
         keys, counts = (np.frombuffer(x, "<i8").astype(np.int64, copy=False) for x in arrays)
         self._hold(CountedPairs(Vocabulary(words), Counted(keys, counts), tokens), window)
 

@@ -121,3 +121,12 @@ def test_memory_follows_distinct_pairs_not_tokens():
         return peak
 
     assert memory(40) < 1.2 * memory(13)
+
+
+def test_counted_pairs_know_the_size_of_their_text():
+    shards = [pickle.loads(pickle.dumps(count_pairs([list(x)], 2))) for x in ("ac", "d", "ace")]
+    rates = {x.words: x.per_million for x in collocations(sum(shards), extra=["per_million"])}
+    assert rates["a", "c"] == pytest.approx(2e6 / 6)
+    assert (
+        collocations({("a", "b"): 3, ("c", "d"): 1}, extra=["per_million"])[0].per_million == 75e4
+    )
