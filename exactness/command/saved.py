@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from ..corpus import Corpus
+from ..corpus.reading.objects import source_of
 from ..corpus.store.container import SIGNATURE
 from ..corpus.store.saving import saved_options
 from .input_options import option_of
@@ -17,7 +18,7 @@ class SavedCorpora:
     def __init__(self, paths: list[str]) -> None:
         files = [x for path in paths for x in expanded(path)]
         self._corpora = {path: Corpus.open(path) for path in files if _is_saved(path)}
-        rules = ((path, x.source().text_options) for path, x in self._corpora.items())
+        rules = ((path, source_of(x).text_options) for path, x in self._corpora.items())
         self._rules = {path: dict(options) for path, options in rules if options}
         #: Text that is compared with a saved corpus is read as that was, or the words would differ.
         self.text_options: dict[str, Any] = next(iter(self._rules.values()), {})

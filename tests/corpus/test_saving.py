@@ -184,3 +184,15 @@ def test_the_command_saves_what_its_subcommands_take(tmp_path, monkeypatch, caps
         assert main(["save", path, "--output", output]) == 1
         assert capsys.readouterr().err.count("\n") == 1
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_words_are_found_before_and_after_a_dict_is_built(path):
+    Corpus([[f"w{i}" for i in range(40)]]).save(path)
+    vocabulary = contents_of(Corpus.open(path)).vocabulary
+    first = vocabulary.numbers
+    for i in range(40):
+        for numbers in first, vocabulary.numbers:
+            assert numbers[f"w{i}"] == i and f"x{i}" not in numbers and numbers.get(i) is None
+    assert type(vocabulary.numbers) is dict and dict(first) == vocabulary.numbers
+    ranking = collocations(Corpus.open(path), first="w1")
+    assert pickle.loads(pickle.dumps(ranking)) == ranking

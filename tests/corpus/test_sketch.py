@@ -6,6 +6,7 @@ import pytest
 from exactness.corpus import collocates, collocations, concordance, read_conllu, word_sketch
 from exactness.corpus.finding.features import NearNode
 from exactness.corpus.finding.neighbours import collocate_places
+from exactness.corpus.reading.objects import contents_of
 
 
 def parsed(*sentences):
@@ -79,7 +80,7 @@ def test_rows_lead_to_their_lines():
 
 
 def test_the_places_of_related_collocates():
-    contents = BANK.contents()
+    contents = contents_of(BANK)
     left, right, _ = collocate_places(contents, VERB, relation=["nsubj", "obl:into"])
     words = [contents.vocabulary.words_of(contents.ids[x]) for x in (left, right)]
     assert words == [["care"] * 2, ["account"] * 2]

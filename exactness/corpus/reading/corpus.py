@@ -10,17 +10,16 @@ from typing import Any
 import numpy as np
 from typing_extensions import Unpack
 
-from ..store.batch import Source
 from ..store.contents import Contents
 from ..store.metadata import Metadata, as_list, columns_of, matching
 from ..store.saving import State, opened_contents, opened_file, save_to_file, saved_contents
 from ..text.tokenizer import TextOptions, tokenizer_for
 from .frames import column_cells, plain_metadata
-from .objects import Readable, Sentences, contents_of, contents_of_documents
+from .objects import Held, Sentences, contents_of, contents_of_documents
 from .strings import contents_of_texts, texts_of
 
 
-class Corpus(Readable):
+class Corpus(Held):
     """Documents held as arrays of word numbers. It iterates as sentences, and it never changes.
 
     Parameters
@@ -41,7 +40,7 @@ class Corpus(Readable):
     [['old', 'ale'], ['cold', 'ale']]
     """
 
-    __slots__ = ("_contents",)
+    __slots__ = ()
 
     def __init__(
         self, sentences: Sentences = (), *, padding: Hashable | Set[Hashable] = frozenset()
@@ -185,9 +184,6 @@ class Corpus(Readable):
             If the file is damaged, cut short, from a later release, or not a saved corpus.
         """
         return cls(opened_file(os.fspath(path)))
-
-    def source(self) -> Source:
-        return self._contents
 
     def __iter__(self) -> Iterator[list[Any]]:
         return iter(self._contents)

@@ -30,7 +30,7 @@ _LOOKED_AT = 50  # items, to tell what they are
 
 
 class Readable(ABC):
-    """Our own objects, which give their word numbers directly and so keep their documents."""
+    """Our own streams, which give their word numbers directly and so keep their documents."""
 
     __slots__ = ()
 
@@ -41,10 +41,19 @@ class Readable(ABC):
         return Contents.of(self.source())
 
 
+class Held:
+    """The base of `Corpus`, whose contents are for the library alone."""
+
+    __slots__ = ("_contents",)
+    _contents: Contents
+
+
 def source_of(sentences: Sentences, padding: Collection[object] = ()) -> Source:
     """Start reading any input as batches of word numbers, without holding it in memory."""
     if isinstance(sentences, Source):
         return sentences
+    if isinstance(sentences, Held):
+        return sentences._contents
     if isinstance(sentences, Readable):
         return sentences.source()
     if spacy_kind(sentences):
@@ -60,9 +69,9 @@ def source_of(sentences: Sentences, padding: Collection[object] = ()) -> Source:
 
 def contents_of(sentences: Sentences, padding: Collection[object] = ()) -> Contents:
     """Read any input into memory, with its documents and metadata."""
+    if padding and isinstance(sentences, Held | Readable):
+        raise ValueError("padding is for arrays and lists of tokens")
     if isinstance(sentences, Readable):
-        if padding:
-            raise ValueError("padding is for arrays and lists of tokens")
         return sentences.contents()
     return Contents.of(source_of(sentences, padding))
 

@@ -4,8 +4,7 @@ A pickle's state is a format number, and then plain data that does not depend on
 the same layout in its header, with the number of one of its arrays for each array or list.
 """
 
-from collections.abc import Hashable, Sequence
-from functools import cached_property
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,8 +12,8 @@ from numpy.typing import NDArray
 
 from .container import Path, mapped_arrays, write_arrays
 from .contents import Contents, Documents, Layer, Syntax
-from .ragged import Bytes, Mask
 from .spelling import Spelling
+from .stored_vocabulary import StoredVocabulary
 from .values import decoded, encoded
 from .vocabulary import TextRules, Vocabulary, VocabularyBuilder
 
@@ -118,21 +117,7 @@ class _InFile(_InPickle):
         return self.put_array(words), self.put_array(vocabulary.punctuation)
 
     def get_words(self, saved: Any, options: TextRules | None) -> Vocabulary:
-        return _StoredVocabulary(self.arrays[saved[0]], self.arrays[saved[1]], options)
-
-
-class _StoredVocabulary(Vocabulary):
-    """Its words are decoded when they are first needed."""
-
-    def __init__(self, words: Bytes, punctuation: Mask, text_options: TextRules | None) -> None:
-        self._encoded, self.punctuation, self.text_options = words, punctuation, text_options
-
-    def __len__(self) -> int:
-        return len(self.punctuation)
-
-    @cached_property
-    def words(self) -> tuple[Hashable, ...]:  # type: ignore[override]
-        return decoded(self._encoded)
+        return StoredVocabulary(self.arrays[saved[0]], self.arrays[saved[1]], options)
 
 
 def _laid_out(contents: Contents, parts: _InPickle) -> dict[str, Any]:

@@ -35,7 +35,7 @@ class Vocabulary:
         return iter(self.words)
 
     @cached_property
-    def numbers(self) -> dict[Hashable, int]:
+    def numbers(self) -> Mapping[Hashable, int]:
         return dict(zip(self.words, count()))
 
     @cached_property
