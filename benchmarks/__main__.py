@@ -5,13 +5,27 @@ import os
 import platform
 from importlib.metadata import version
 
-from . import accuracy, bulk, files, keywords, larger, queries, ranking, scale, single, terms
+from . import (
+    accuracy,
+    bulk,
+    files,
+    keywords,
+    larger,
+    merging,
+    queries,
+    ranking,
+    saved,
+    scale,
+    single,
+    terms,
+)
 from .timing import Text
 
 ON_EACH_TEXT = {
     "single": single.on_text,
     "bulk": bulk.on_text,
     "ranking": ranking.on_text,
+    "merging": merging.on_text,
     "files": files.on_text,
     "keywords": keywords.on_text,
 }
@@ -24,6 +38,7 @@ ONCE = {
     "groups": keywords.groups,
     "larger": larger.run,
     "scale": scale.run,
+    "saved": saved.run,
     "queries": queries.run,
     "accuracy": accuracy.run,
 }

@@ -7,13 +7,12 @@ from itertools import chain, pairwise
 
 import exact_tests
 import numpy as np
-from gensim.models.phrases import ENGLISH_CONNECTOR_WORDS, Phrases
 from nltk.collocations import BigramAssocMeasures, BigramCollocationFinder
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.feature_selection import chi2
 
 from exactness.adapters import sklearn_scorer
-from exactness.corpus import collocates, collocations, keywords, merge_phrases, phrases
+from exactness.corpus import collocates, collocations, keywords
 
 from .timing import compare
 
@@ -76,18 +75,6 @@ def peer_collocates(sentences, node):
     return peer_top(inside, inside, everywhere - inside, "greater")
 
 
-def found_and_merged(sentences):
-    found = phrases(sentences, min_count=5, stop_words="en", correction="holm", alpha=0.05)
-    return list(merge_phrases(sentences, found))
-
-
-def two_passes_of_gensim(sentences):
-    for _ in range(2):
-        model = Phrases(sentences, min_count=5, connector_words=ENGLISH_CONNECTOR_WORDS).freeze()
-        sentences = list(model[sentences])
-    return sentences
-
-
 def on_text(text):
     sentences, corpus, name = text.sentences, text.corpus, "Counter + exact-tests"
     compare(
@@ -108,9 +95,6 @@ def on_text(text):
         compare(
             f"collocates in a Corpus, word {rank}", partial(collocates, corpus, node, top=TOP), peer
         )
-    peer = "gensim, two passes", partial(two_passes_of_gensim, sentences), 10
-    compare("finding and merging phrases", partial(found_and_merged, sentences), peer)
-    compare("the same from a Corpus", partial(found_and_merged, corpus), peer)
 
     documents = [sentences[i : i + 10] for i in range(0, len(sentences), 10)]
     matrix = CountVectorizer(analyzer=chain.from_iterable).fit_transform(documents)

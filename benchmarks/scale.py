@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tracemalloc
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -67,6 +67,9 @@ def run():
     tenfold("phrases of 20M tokens against 2M", top_phrases, smaller, corpus)
     growth = traced(partial(top_phrases, corpus))[2] / traced(partial(top_phrases, smaller))[2]
     limit("their peak memory", growth, "times as much", 12)
+    twice = Corpus([list(chain.from_iterable(sentences[:25_000]))] * 2)
+    peak = traced(partial(phrases, twice, max_length=20, top=10))[2]
+    limit("20-word phrases of 1M tokens, duplicated", peak / 1e6, "MB", 400)
     scan = "a Python scan", partial(scanned, sentences, "w999"), 10
     compare("concordance in 20M tokens", lambda: list(concordance(corpus, "w999")), scan)
     shards = [count_pairs(sentences[i : i + 100]) for i in range(0, 100_000, 100)]

@@ -1,12 +1,14 @@
 """What earlier releases saved must open whole. Never rewrite these files."""
 
 import pickle
+from datetime import date
 from fractions import Fraction
 
 import pytest
 
 import exactness as ex
-from exactness.corpus import Corpus, collocations, concordance
+from exactness.corpus import Corpus, PhraseMerger, collocations, concordance, phrases
+from exactness.corpus.reading.objects import contents_of
 
 from . import oracle
 from .support import DATA, OIL
@@ -48,6 +50,40 @@ def test_release_0_2():
     assert abs(oracle.log(Fraction(17, 35)) - saved["digits"].log_pvalue) < 1e-40
 
 
-def test_a_later_format_is_refused():
+def test_rows_of_release_0_2_are_units():
+    rows = opened("rows-0.2.pickle")
+    assert list(rows) == [[1, 2], [3]] and contents_of(rows).rows_are_units
+    assert not contents_of(opened("objects-0.2.pickle")["text"]).rows_are_units
+
+
+@pytest.mark.parametrize("form", ["pickle", "file"])
+def test_corpora_of_release_0_3(form):
+    text, treebank = (
+        opened("corpus-and-merger-0.3.pickle")[name]
+        if form == "pickle"
+        else Corpus.open(DATA / f"{name}-format-1.corpus")
+        for name in ("text", "treebank")
+    )
+    assert list(text) == [["thé", "noir", "well-known", "tea"], ["old", "ale"], ["old", "ale"]]
+    assert text.metadata == {
+        "year": (1, 2.5, None),
+        "day": (date(1990, 1, 2),) * 3,
+        "party": ("A", "A", None),
+    }
+    assert concordance(text, "Noir")[0][:4] == ("0", "Thé (", "noir", "), well-known tea.")
+    assert PhraseMerger(phrases(text))("Old ale, so-so") == ["old_ale", "so-so"]
+    assert collocations(treebank, relation="obj")[0].words == ("drink", "tea")
+    assert treebank.documents == ("one", "two") and "counted by lemma" in repr(treebank)
+    assert treebank.layers == ("word", "lemma", "tag", "xpos")
+
+
+def test_rows_and_a_merger_of_release_0_3():
+    saved = opened("corpus-and-merger-0.3.pickle")
+    assert list(saved["rows"]) == [[1, 2], [3]] and contents_of(saved["rows"]).rows_are_units
+    assert saved["merger"]("Well-known tea, old ale") == ["well-known+tea", "old+ale"]
+
+
+@pytest.mark.parametrize(("saved", "number"), [(Corpus(), 3), (PhraseMerger([]), 2)])
+def test_a_later_format_is_refused(saved, number):
     with pytest.raises(ValueError, match="later version"):
-        Corpus().__setstate__((3,))
+        saved.__setstate__((number,))
