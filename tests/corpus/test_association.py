@@ -298,7 +298,9 @@ def test_documents_dispersion_and_rates_of_pairs(texts, window):
         assert row.documents == sum(map(bool, counts))
         gaps = [abs(n / row.count - size / sum(sizes)) for n, size in zip(counts, sizes)]
         assert row.dp == pytest.approx(sum(gaps) / 2)
-        assert row.per_million == pytest.approx(1e6 * row.count / corpus.size)
+        assert row.per_million == pytest.approx(
+            1e6 * row.count / sum(len(x) for text in texts for x in text)
+        )
     assert words(rank(min_documents=2)) == [row.words for row in rank() if row.documents >= 2]
 
 

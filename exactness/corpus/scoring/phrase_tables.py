@@ -65,7 +65,7 @@ class PhraseTables(Tables):
         self._cuts = Cuts(contents, self._levels, lengths[-1])
         self.words = _WordsOnDemand(contents.vocabulary, (), ("phrase",), ids_of=self._ids_of)
         self.largest_total, self.family = self._cuts.totals[lengths[0]], self._family()
-        self.feature = WordSequence(contents.counted_by)
+        self.feature, self.size = WordSequence(contents.counted_by), len(contents.ids)
 
     def for_request(self, request: Request) -> PhraseTables:
         """The same tables, for a request that differs only by a higher `min_count`."""
@@ -160,9 +160,6 @@ class PhraseTables(Tables):
                 blocks = self._levels[length].in_blocks(self._count_documents, grams)
                 documents[at] = joined(list(blocks))
         return columns
-
-    def rates(self, name: str, rows: Ints, cells: Cells) -> Figures:
-        return {name: 1e6 * cells.n11 / len(self._contents.ids)}
 
     def chosen(self, rows: Ints) -> Ints:
         if self._fragments:
