@@ -13,6 +13,7 @@ from exactness.corpus import keywords
 
 from .timing import compare
 
+FEW, MANY = 10_000, 300_000
 SHARED_MEASURES = {
     "g2": (theirs.log_likelihood, 20),
     "z": (theirs.z_score, 5),
@@ -41,7 +42,7 @@ def without_score(function, frame):
 def fisher(kind, cells, side="two-sided", target=2):
     ours = partial(arrays.fisher_exact, *cells, side)
     peer = "exact-tests", partial(per_row, cells, side), target
-    compare(f"arrays, {kind}, {side}", ours, peer, each=len(cells[0]))
+    compare(f"{kind}, {side}", ours, peer, each=len(cells[0]))
 
 
 def hundred_rows(kind, cells):
@@ -52,7 +53,7 @@ def hundred_rows(kind, cells):
 
 def on_text(text):
     for side, target in ("greater", 3), ("less", 2):
-        fisher("word pairs", text.cells, side, target)
+        fisher("all word pairs", text.cells, side, target)
     random, half = np.random.default_rng(0), np.array(text.first_half)
     columns = keywords(text.corpus.select(half), text.corpus.select(~half)).columns()
     here, there = columns["documents"], columns["reference_documents"]
@@ -60,14 +61,17 @@ def on_text(text):
         "word pairs": text.cells,
         "keywords": [columns[name] for name in ("count", "n12", "n21", "n22")],
         "document counts": [here, half.sum() - here, there, (~half).sum() - there],
-        "cells up to 50": random.integers(0, 50, (4, 10_000)),
-        **{f"n11 near {n:,}": random.poisson([[n], [2 * n]] * 2, (4, 10_000)) for n in (10, 1000)},
+        **{f"cells up to {n:,}": random.integers(0, n, (4, MANY)) for n in (10, 50, 200, 1000)},
+        **{f"n11 near {n:,}": random.poisson([[n], [2 * n]] * 2, (4, MANY)) for n in (10, 1000)},
     }
+    # A text with too few tables of a kind gives some of them twice.
     kinds = {kind: random.permutation(np.array(cells), axis=1) for kind, cells in kinds.items()}
-    kinds["10,000 pairs"] = kinds["word pairs"][:, :10_000]
-    kinds["mixed"] = random.permutation(np.hstack([x[:, :1500] for x in kinds.values()]), axis=1)
+    kinds = {kind: x[:, np.arange(MANY) % x.shape[1]] for kind, x in kinds.items()}
+    parts = [x[:, : -(-MANY // len(kinds))] for x in kinds.values()]
+    kinds["mixed"] = random.permutation(np.hstack(parts), axis=1)
     for kind, cells in kinds.items():
-        fisher(kind, np.ascontiguousarray(cells))
+        for rows, target in (FEW, 1), (MANY, 2):
+            fisher(f"{rows:,} {kind}", np.ascontiguousarray(cells[:, :rows]), target=target)
     for kind in "word pairs", "keywords", "mixed":
         hundred_rows(kind, kinds[kind])
 

@@ -1,16 +1,17 @@
-"""I x J tables, the Monte Carlo test and the odds ratio. R takes part if Rscript is installed."""
+"""I x J tables, sampling, strata and the odds ratio. R takes part if Rscript is installed."""
 
 import json
 import shutil
 import subprocess
 import sys
 from functools import partial
+from math import isclose
 from pathlib import Path
 
 import numpy as np
 import scipy.stats
 
-from exactness import exact_conditional_test, fisher_exact, odds_ratio
+from exactness import exact_conditional_test, fisher_exact, odds_ratio, stratified_fisher_exact
 
 from .single import dense_table
 from .timing import best_times, compare, duration
@@ -21,22 +22,37 @@ TABLES += json.loads((DATA / "tables-rxc-hard.json").read_text())[:2]
 _PATIENCE = 20
 
 
-def elsewhere(command):
+def elsewhere(command, script=None):
     """The time that a process prints, or why it printed none."""
     try:
-        done = subprocess.run(command, capture_output=True, text=True, timeout=_PATIENCE)
+        done = subprocess.run(
+            command, input=script, capture_output=True, text=True, timeout=_PATIENCE
+        )
     except subprocess.TimeoutExpired:
         return f"over {_PATIENCE} s"
     return "fails" if done.returncode else duration(float(done.stdout))
 
 
-def in_r(table, options=""):
+def timed_in_r(call):
     if not shutil.which("Rscript"):
         return "absent"
-    matrix = f"matrix(c({', '.join(map(str, np.ravel(table)))}), {len(table)}, byrow=TRUE)"
-    timed = f"t <- Sys.time(); x <- fisher.test({matrix}{options}); t <- Sys.time() - t"
     warm_up = "x <- fisher.test(diag(3)); x <- Sys.time() - Sys.time()"
-    return elsewhere(["Rscript", "-e", f"{warm_up}; {timed}; cat(as.numeric(t, units='secs'))"])
+    timed = f"t <- Sys.time(); x <- {call}; t <- Sys.time() - t"
+    return elsewhere(["Rscript", "-"], f"{warm_up}; {timed}; cat(as.numeric(t, units='secs'))\n")
+
+
+def vector(counts):
+    return "c(" + ",\n".join(map(str, np.ravel(counts))) + ")"
+
+
+def in_r(table, options=""):
+    return timed_in_r(f"fisher.test(matrix({vector(table)}, {len(table)}, byrow=TRUE){options})")
+
+
+def strata_in_r(tables):
+    return timed_in_r(
+        f"mantelhaen.test(array({vector(tables)}, c(2, 2, {len(tables)})), exact=TRUE)"
+    )
 
 
 def in_exact_tests(table):
@@ -58,7 +74,9 @@ def scipy_monte_carlo(table):
 
 
 def run():
-    for table in (row["table"] for row in TABLES):
+    for table, pvalue in ((row["table"], row["pvalue"]) for row in TABLES):
+        if pvalue and not isclose(fisher_exact(table).pvalue, pvalue, rel_tol=1e-9):
+            raise AssertionError(f"the p-value of {table} is not {pvalue}")
         (ours,) = best_times(partial(fisher_exact, table))
         peers = f"R {in_r(table):<12}exact-tests {in_exact_tests(table)}"
         print(f"{'exact, ' + name(table):<42}{duration(ours):>9}  {peers}", flush=True)
@@ -71,6 +89,16 @@ def run():
             theirs = "fails"
         peers = f"R {in_r(table, ', simulate.p.value=TRUE, B=9999'):<12}SciPy {theirs}"
         print(f"{work:<42}{duration(ours):>9}  {peers}", flush=True)
+    for columns in 60, 200:
+        counts = [12, 9, 5, 2, 1, 1] + [0] * (columns - 6)
+        table = [counts, [1000 - n for n in counts]]
+        (ours,) = best_times(partial(exact_conditional_test, table))
+        print(f"{'a small p, bursty ' + name(table):<42}{duration(ours):>9}", flush=True)
+    for strata, most in (10, 50), (1000, 50), (10, 10_000), (1000, 10**6):
+        tables = np.random.default_rng(0).integers(1, most, (strata, 2, 2))
+        (ours,) = best_times(partial(stratified_fisher_exact, tables))
+        work = f"{strata:,} strata, cells up to {most:,}"
+        print(f"{work:<42}{duration(ours):>9}  R {strata_in_r(tables)}", flush=True)
     for table in [[8, 2], [1, 5]], dense_table(30_000):
         peer = "SciPy", partial(scipy_odds_ratio, table), 10
         compare(f"odds ratio and limits, {name(table)}", partial(odds_ratio, table), peer)

@@ -11,11 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core._numerics.arithmetic import Ratios
+from ..core._numerics.tail import step_ratios
 
 Floats = NDArray[np.float64]
 
-_FEW_ROWS = 128
+_FEW_ROWS = 300
 _VALUES_AT_A_TIME = 6_000
+_ROWS_AT_A_TIME = 10_000  # so that a long walk's arrays stay in the processor's cache
 _STEPS_PER_CHECK, _MOST_STEPS_PER_CHECK = 4, 64
 
 
@@ -23,7 +25,7 @@ def _advance(
     ratios: Ratios, numbers: list[Any], start: int, steps: int, term: Floats, total: Floats
 ) -> None:
     """Take so many steps, updating the term and the total in place."""
-    if len(term) * steps > _VALUES_AT_A_TIME:
+    if len(term) > _FEW_ROWS and len(term) * steps > _VALUES_AT_A_TIME:
         block: Any = ratios(map(float, range(start, start + steps)), *numbers)
     else:
         block = _matrix(ratios, numbers, start, steps)
@@ -67,29 +69,75 @@ def series(ratios: Ratios, numbers: list[Any], tolerance: float) -> Floats:
     return totals
 
 
-def products(terms: Floats, ratios: Ratios, numbers: list[Any]) -> tuple[Floats, Floats]:
-    """The rows go in order of length, so that those still going are always the first so many."""
+def products(
+    terms: Floats, ratios: Ratios, numbers: list[Any], stepper: type["_Steps"] | None = None
+) -> tuple[Floats, Floats]:
+    """Of so many terms in each row, from 1 to 255: the sum before the last, and the last."""
     lengths = terms.astype(np.uint8)
     order = (~lengths).argsort(kind="stable")
-    numbers, lengths = _of_rows(numbers, order), lengths[order]
-    longer_than = (len(order) - np.bincount(lengths).cumsum()).tolist()
-    term, total, start = np.ones(len(order)), np.zeros(len(order)), 0
+    sums, lasts = np.empty((2, len(order)))
+    size = -(-len(order) // max(round(len(order) / _ROWS_AT_A_TIME), 1))
+    for start in range(0, len(order), size):
+        rows = order[start : start + size]
+        own = _of_rows(numbers, rows)
+        sums[rows], lasts[rows] = _longest_first(lengths[rows], ratios, own, stepper or _Steps)
+    return sums, lasts
+
+
+def _longest_first(
+    lengths: NDArray[np.uint8], ratios: Ratios, numbers: list[Any], stepper: type["_Steps"]
+) -> tuple[Floats, Floats]:
+    """The rows come in order of length, so that those still going are always the first so many."""
+    longer_than = (~lengths).searchsorted(~np.arange(int(lengths[0]) + 1, dtype=np.uint8)).tolist()
+    steps_of = stepper(ratios, numbers)
+    term, total, start = steps_of.ratio(0, len(lengths)).copy(), np.zeros(len(lengths)), 1
+    while (size := longer_than[start]) > _FEW_ROWS:
+        own = term[:size]
+        total[:size] += own
+        own *= steps_of.ratio(start, size)
+        start += 1
     while size := longer_than[start]:
         going = _of_rows(numbers, slice(size))
-        if size > _FEW_ROWS or not start:
-            if start:
-                total[:size] += term[:size]
-            ratio: Any = next(ratios([float(start)], *going))
-            term[:size] *= ratio
-            start += 1
-            continue
-        steps = min(len(longer_than) - 1 - start, _VALUES_AT_A_TIME // size)
+        steps = min(len(longer_than) - 1 - start, _VALUES_AT_A_TIME // size + 1)
         block = np.vstack([total[:size], term[:size], _matrix(ratios, going, start, steps)])
         np.multiply.accumulate(block[1:], out=block[1:])
         last, rows = np.minimum(lengths[:size] - start, steps).astype(np.intp), np.arange(size)
         term[:size] = block[last + 1, rows]
         total[:size] = np.add.accumulate(block, out=block)[last, rows]
         start += steps
-    results = np.empty((2, len(order)))
-    results[0, order], results[1, order] = total, term
-    return results[0], results[1]
+    return total, term
+
+
+def small_products(terms: Any, a: Any, b: Any, c: Any, d: Any) -> tuple[Floats, Floats]:
+    """`products` for the steps up from tables whose cells multiply without rounding."""
+    numbers = [x.astype(np.float64) for x in (a + 1.0, b, c, d + 1.0)]
+    return products(terms, step_ratios, numbers, _Differences)
+
+
+class _Steps:
+    """The ratios of one step after another, each for the first so many rows."""
+
+    def __init__(self, ratios: Ratios, numbers: list[Any]) -> None:
+        self._ratios, self._numbers = ratios, numbers
+
+    def ratio(self, step: int, size: int) -> Any:
+        return next(self._ratios([float(step)], *_of_rows(self._numbers, slice(size))))
+
+
+class _Differences(_Steps):
+    """`step_ratios` in place: its top and bottom are quadratics, which follow by differences."""
+
+    def __init__(self, ratios: Ratios, numbers: list[Any]) -> None:
+        a, b, c, d = numbers
+        self._arrays = [b * c, a * d, b + c + 1.0, a + d - 1.0, np.empty(len(a))]
+
+    def ratio(self, step: int, size: int) -> Any:
+        if size < len(self._arrays[0]):
+            self._arrays = [x[:size] for x in self._arrays]
+        top, bottom, fall, rise, ratio = self._arrays
+        if step:
+            fall -= 2.0
+            top -= fall
+            rise += 2.0
+            bottom += rise
+        return np.divide(top, bottom, out=ratio)

@@ -13,12 +13,13 @@ from ..core._numerics import statistics
 from ..core._numerics.arithmetic import FLOATS, Arithmetic, Condition, Count, Formula, Number
 from ..core._numerics.chi_squared import one_df_log_tail
 from ..core._numerics.fisher import quickest_log_pvalue
-from ..core._numerics.sparse import has_one_tail, is_sparse, log_at_least_one
+from ..core._numerics.sparse import is_sparse, log_at_least_one
 from ..core.checks import ALTERNATIVES, Alternative, check_option
 from ..core.display import format_pvalue
 from ..core.result import Result
 from .arithmetic import ARRAYS, Floats
 from .evaluation import BLOCK, evaluate
+from .small_tables import TOTALS_BELOW, small_log_pvalues
 
 # The whole array method costs about half a millisecond, however few the rows. So does this many
 # rows of word pairs one by one, or this many rows that are not sparse.
@@ -45,6 +46,9 @@ def fisher_exact(
 ) -> ArrayResult:
     """`exactness.fisher_exact` for each table.
 
+    The result has the arrays `statistic` (the sample odds ratio), `pvalue` and `log_pvalue`, each
+    in the shape to which the cells broadcast.
+
     >>> from exactness import arrays
     >>> arrays.fisher_exact([3, 4], [1, 0], [1, 0], [3, 4], "greater").pvalue.round(4)
     array([0.2429, 0.0143])
@@ -52,7 +56,7 @@ def fisher_exact(
     check_option("alternative", alternative, ALTERNATIVES)
 
     share = 0.5 if midp else 1
-    log_p = partial(quickest_log_pvalue, alternative=alternative, share=share)
+    log_p = partial(_log_pvalues, alternative=alternative, share=share)
 
     def formula(ops: Arithmetic, *cells: Count) -> tuple[Number, ...]:
         log_pvalues = _few_rows(alternative, share, *cells) if ops is ARRAYS else None
@@ -63,11 +67,22 @@ def fisher_exact(
     return _result(*evaluate(formula, (n11, n12, n21, n22), 2, BLOCK))
 
 
+def _log_pvalues(
+    ops: Arithmetic, a: Count, b: Count, c: Count, d: Count, alternative: str, share: float
+) -> Number:
+    if ops is not ARRAYS or share != 1 or np.min(np.asarray(d)) >= TOTALS_BELOW:
+        return quickest_log_pvalue(ops, a, b, c, d, alternative, share)
+    method = ops.choose(a + b + c + d < TOTALS_BELOW, small_log_pvalues, quickest_log_pvalue)
+    log_pvalues: Number = method(ops, a, b, c, d, alternative)
+    return log_pvalues
+
+
 def _few_rows(alternative: str, share: float, *cells: Any) -> Any:
     """The log p-values, if it is quicker to take all but the simplest rows one by one."""
     if len(cells[0]) > _FEW_ROWS:
         return None
-    sparse = is_sparse(*cells) & has_one_tail(*cells) & (share == 1 and alternative != "less")
+    a, b, c, d = cells
+    sparse = is_sparse(a, b, c, d, alternative) & (share == 1 and alternative != "less")
     if np.count_nonzero(~np.asarray(sparse)) > _FEW_GENERAL_ROWS:
         return None
     log_pvalues: Any = log_at_least_one(ARRAYS, *cells)
@@ -95,7 +110,12 @@ def _shared_sum(x: Floats, y: Floats) -> bool:
 
 
 def g_test(n11: ArrayLike, n12: ArrayLike, n21: ArrayLike, n22: ArrayLike) -> ArrayResult:
-    """`exactness.g_test` for each table."""
+    """`exactness.g_test` for each table: the arrays `statistic`, `pvalue`, `log_pvalue` and `df`.
+
+    >>> from exactness import arrays
+    >>> arrays.g_test([3, 4], [1, 0], [1, 0], [3, 4]).statistic.round(3)
+    array([ 2.093, 11.09 ])
+    """
 
     def formula(ops: Arithmetic, *cells: Count) -> tuple[Number | Condition, ...]:
         return _against_chi_squared(ops, statistics.g2(ops, *ops.convert(*cells)), cells)
@@ -106,7 +126,12 @@ def g_test(n11: ArrayLike, n12: ArrayLike, n21: ArrayLike, n22: ArrayLike) -> Ar
 def chi2_test(
     n11: ArrayLike, n12: ArrayLike, n21: ArrayLike, n22: ArrayLike, *, correction: bool = False
 ) -> ArrayResult:
-    """`exactness.chi2_test` for each table."""
+    """`exactness.chi2_test` for each table, with the same arrays as `g_test` returns.
+
+    >>> from exactness import arrays
+    >>> arrays.chi2_test([3, 4], [1, 0], [1, 0], [3, 4]).statistic
+    array([2., 8.])
+    """
 
     def formula(ops: Arithmetic, *cells: Count) -> tuple[Number | Condition, ...]:
         if correction:
@@ -123,7 +148,12 @@ def t_test(
     n22: ArrayLike,
     alternative: Alternative = "two-sided",
 ) -> ArrayResult:
-    """`exactness.t_test` for each table."""
+    """`exactness.t_test` for each table, with the same arrays as `g_test` returns.
+
+    >>> from exactness import arrays
+    >>> arrays.t_test([3, 4], [1, 0], [1, 0], [3, 4]).statistic.round(3)
+    array([0.577, 1.   ])
+    """
     check_option("alternative", alternative, ALTERNATIVES)
 
     def formula(

@@ -8,7 +8,7 @@ from typing import Any, Protocol, overload
 from ._numerics import any_shape
 from ._numerics.arithmetic import FLOATS
 from ._numerics.fisher import general_log_pvalue, quickest_log_pvalue
-from ._numerics.sparse import has_one_tail, is_sparse, log_at_least_one, log_at_least_several
+from ._numerics.sparse import is_sparse, log_at_least_one, log_at_least_several
 from ._numerics.statistics import sample_odds_ratio
 from .checks import (
     ALTERNATIVES,
@@ -96,15 +96,8 @@ def fisher_exact(
     # A typical call takes a microsecond, so plain ints are checked here, without a call.
     match table:
         case [[a, b], [c, d]] if type(a) is type(b) is type(c) is type(d) is int and b >= 0 <= c:
-            if (
-                not midp
-                and digits is None
-                and is_sparse(a, b, c, d)
-                and (
-                    alternative == "greater"
-                    or (alternative == "two-sided" and has_one_tail(a, b, c, d))
-                )
-            ):
+            plain = digits is None and (alternative == "greater" or alternative == "two-sided")
+            if plain and not midp and is_sparse(a, b, c, d, alternative):
                 right_tail = log_at_least_one if a == 1 else log_at_least_several
                 log_pvalue: Any = right_tail(FLOATS, a, b, c, d)
                 result = Result((a * d / (b * c) if b and c else inf, exp(log_pvalue)))
@@ -113,7 +106,7 @@ def fisher_exact(
             counts: Counts = (a, b), (c, d)
             if a < 0 or d < 0 or a + b + c + d > LARGEST_TOTAL:
                 counts_of(table)  # says what is wrong
-            if digits is None and (alternative == "two-sided" or alternative == "greater"):
+            if alternative is not None and plain:
                 log_pvalue = general_log_pvalue(FLOATS, a, b, c, d, alternative, 0.5 if midp else 1)
                 return result_of(sample_odds_ratio(FLOATS, a, b, c, d), log_pvalue)
         case _:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import exactness
 from exactness import arrays, measures
 
+from .. import oracle
 from ..support import ALTERNATIVES, OIL, REFERENCE, any_tables, cells, promised, relative
 
 CALLS = [
@@ -17,6 +18,8 @@ CALLS = [
     ("chi2_test", {}),
     ("chi2_test", {"correction": True}),
 ]
+# Each is exactly as probable as a table on the other side, which is not its mirror image.
+TIES = [(4, 4, 14, 25), (5, 7, 13, 28), (17, 4, 11, 27), (6, 9, 16, 34)]
 TESTS = [arrays.fisher_exact, arrays.g_test, arrays.chi2_test, arrays.t_test]
 
 
@@ -147,3 +150,30 @@ def test_every_way_through_the_arrays_agrees_with_the_scalars(alternative, rows)
     tables = columns.T.reshape(-1, 2, 2)[:300].tolist()
     expected = [exactness.fisher_exact(x, alternative).log_pvalue for x in tables]
     assert found.tolist() == list(map(promised, expected))
+
+
+@pytest.mark.parametrize("alternative", ALTERNATIVES)
+def test_many_small_tables_against_exact_fractions(alternative):
+    random = np.random.default_rng(1)
+    columns = np.hstack(
+        [
+            np.indices((5,) * 4).reshape(4, -1),
+            random.integers(0, 50, (4, 300)),
+            random.poisson([[3], [40], [300], [7700]], (4, 30)),
+            random.poisson(150, (4, 10)),
+            np.transpose(TIES),
+        ]
+    )
+    found = arrays.fisher_exact(*columns, alternative).log_pvalue.tolist()
+    tables = columns.T.reshape(-1, 2, 2).tolist()
+    assert found == [promised(oracle.log(oracle.pvalue(x, alternative))) for x in tables]
+
+
+@pytest.mark.parametrize("alternative", ALTERNATIVES)
+def test_the_largest_small_tables_agree_with_the_scalars(alternative):
+    random = np.random.default_rng(2)
+    columns = np.hstack([random.poisson(2045, (4, 300)), random.integers(0, 4000, (4, 300))])
+    columns[:, :2] = [[4095, 0], [0, 4096], [0, 4095], [4096, 0]]
+    found = arrays.fisher_exact(*columns, alternative).log_pvalue.tolist()
+    tables = columns.T.reshape(-1, 2, 2).tolist()
+    assert found == [promised(exactness.fisher_exact(x, alternative).log_pvalue) for x in tables]

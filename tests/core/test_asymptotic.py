@@ -79,14 +79,15 @@ def test_student_tail(power, df, negative):
         t, n = mp.mpf(abs(found["less"].statistic)), mp.mpf(df)
         width = min((n + t * t) / (n * t), t + 1)
 
-        def log_density(x):
-            return -(n + 1) / 2 * mp.log1p(x * x / n)
+        first, second = width * 2 * t / (n + t * t), width**2 / (n + t * t)
 
-        def scaled(u):
-            return mp.exp(log_density(t + u * width) - log_density(t))
+        def over_the_density_at_t(u):
+            return mp.exp(-(n + 1) / 2 * mp.log1p(u * (first + u * second)))
 
-        area = mp.quad(scaled, [0, 1, 8, mp.inf], maxdegree=5)
-        tail = area * width * mp.exp(log_density(t)) / (mp.sqrt(n) * mp.beta(n / 2, 0.5))
+        with mp.workdps(17):
+            area = mp.quad(over_the_density_at_t, [0, 4, mp.inf], maxdegree=5)
+        density = mp.exp(-(n + 1) / 2 * mp.log1p(t * t / n)) / (mp.sqrt(n) * mp.beta(n / 2, 0.5))
+        tail = area * width * density
         outward, inward = ("less", "greater") if negative else ("greater", "less")
         assert found["two-sided"].log_pvalue == promised(mp.log(2 * tail))
         assert found[outward].log_pvalue == promised(mp.log(tail))

@@ -99,9 +99,17 @@ def test_mid_p():
     assert fisher_exact([[6, 3, 1], [2, 4, 7]], midp=True).pvalue == relative(2857 / 81719)
 
 
-@pytest.mark.parametrize("row", json.loads((DATA / "tables-rxc-hard.json").read_text())[:2])
-def test_ordinary_dense_tables_are_within_the_limit(row):
-    assert fisher_exact(row["table"]).pvalue == relative(row["pvalue"], 1e-9)
+@pytest.mark.parametrize(
+    ("table", "pvalue", "steps"),
+    [
+        ([[34, 22, 13, 6], [20, 14, 11, 10], [11, 9, 8, 9]], 0.283903692226, 640_000),
+        ([[80, 104, 116], [102, 94, 104], [120, 96, 84]], 0.00778383924806, 1_030_000),
+    ],
+)
+def test_ordinary_dense_tables_take_few_steps(monkeypatch, table, pvalue, steps):
+    """The p-values are R's. The benchmarks check the same tables at sizes close to the limit."""
+    monkeypatch.setattr(problem, "MOST_STEPS", steps)
+    assert fisher_exact(table).pvalue == relative(pvalue, 1e-9)
 
 
 @pytest.mark.parametrize(

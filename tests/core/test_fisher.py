@@ -70,12 +70,18 @@ def test_against_plain_sums_on_both_sides_of_quadrature(table):
 
 @pytest.mark.parametrize("n11", [0, 1, 9, 10, 11, 23, 24, 25])
 def test_the_corners_of_the_sparse_method(n11):
-    for rest in product((0, 1500, 4119, 4120, 2**40 - 1, 2**40), repeat=3):
-        table = square(n11, *rest)
-        for side in ALTERNATIVES:
-            precise = fisher_exact(table, side, digits=16).log_pvalue
-            assert fisher_exact(table, side).log_pvalue == promised(precise), table
-            assert arrays.fisher_exact(n11, *rest, side).log_pvalue == promised(precise), table
+    rests = list(product((0, 1500, 4119, 4120, 2**40 - 1, 2**40), repeat=3))
+    for side in ALTERNATIVES:
+        precise = {
+            (b, c, d): fisher_exact(square(n11, b, c, d), side, digits=16).log_pvalue
+            for b, c, d in rests
+            if b <= c  # a table has the p-value of its transpose
+        }
+        in_arrays = arrays.fisher_exact(n11, *zip(*rests), side).log_pvalue
+        for (b, c, d), in_array in zip(rests, in_arrays):
+            expected = promised(precise[min(b, c), max(b, c), d])
+            assert fisher_exact(square(n11, b, c, d), side).log_pvalue == expected, (b, c, d)
+            assert in_array == expected, (b, c, d)
 
 
 @pytest.mark.parametrize(

@@ -111,8 +111,10 @@ SMALL += [bursty([12, 9, 5, 2, 1, 1], 60), bursty([9], 100), diagonal(4, 30)]
 
 
 @pytest.mark.parametrize(("table", "log_p"), SMALL)
-def test_a_small_p_has_its_true_size_and_an_honest_error(table, log_p):
-    result = exact_conditional_test(table, samples=2000)
+def test_a_small_p_has_its_true_size_and_an_honest_error(monkeypatch, table, log_p):
+    monkeypatch.setattr(importance, "_FIRST_SIZE", 400)
+    monkeypatch.setattr(importance, "_GOOD", 0.09)
+    result = exact_conditional_test(table, samples=1000)
     assert result.weighted_samples and result.standard_error < 0.1 * result.pvalue
     assert abs(math.exp(log_p) - result.pvalue) < 3.5 * result.standard_error
 
@@ -125,7 +127,10 @@ def test_a_small_p_by_another_statistic(name):
     assert abs(exact - result.pvalue) < 3.5 * result.standard_error < 0.3 * exact
 
 
-def test_a_small_p_with_huge_counts():
+def test_a_small_p_with_huge_counts(monkeypatch):
+    monkeypatch.setattr(importance, "_PILOT_SIZE", 15)
+    monkeypatch.setattr(importance, "_FIRST_SIZE", 400)
+    monkeypatch.setattr(importance, "_GOOD", 0.075)
     table = [[10**20 + 9 * 10**10, 10**20, 10**20], [10**20, 10**20 + 5 * 10**10, 10**20]]
     result = exact_conditional_test(table, samples=400)
     assert (

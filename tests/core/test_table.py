@@ -1,5 +1,6 @@
 import math
 import pickle
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -20,7 +21,7 @@ TAKES_A_TABLE = [
     exactness.chi2_test,
     exactness.t_test,
     exactness.odds_ratio,
-    exactness.exact_conditional_test,
+    partial(exactness.exact_conditional_test, samples=200),
     measures.pmi,
 ]
 

@@ -9,13 +9,14 @@ from math import log
 from .arithmetic import FLOATS, Arithmetic, Number
 
 _LOG_2 = log(2)
+_LISTED = int(FLOATS.factorials_below)
 _KEPT_BITS = 96  # so that thousands of products lose nothing that a float could show
 
 
 @cache
-def _listed() -> list[tuple[float, float]]:
+def listed_factorials(size: int) -> list[tuple[float, float]]:
     factorials, product, dropped = [(1.0, 0.0)], 1, 0
-    for n in range(1, int(FLOATS.factorials_below)):
+    for n in range(1, size):
         product *= n
         excess = max(product.bit_length() - _KEPT_BITS, 0)
         product, dropped = product >> excess, dropped + excess
@@ -37,7 +38,7 @@ def _product(ops: Arithmetic, counts: tuple[Number, ...]) -> tuple[Number, Numbe
     """The product of the counts' factorials, as a mantissa and a power of 2."""
     product: Number = 1.0
     powers: Number = 0.0
-    for mantissa, power in ops.lookup_pairs(_listed(), counts):
+    for mantissa, power in ops.lookup_pairs(listed_factorials(_LISTED), counts):
         product *= mantissa
         powers += power
     return product, powers

@@ -17,14 +17,9 @@ from .arithmetic import (
 from .cutoff import Observed, far_cutoff, guess_cutoff
 from .near_the_mode import is_central, likelier_tables
 from .saddle_point import point_probability
-from .sparse import has_one_tail, is_sparse, log_at_least_one, log_at_least_several
+from .sparse import is_sparse, log_at_least_one, log_at_least_several
 from .statistics import has_evidence
 from .tail import tail_beyond
-
-# A left tail is the complement of a sparse right tail, which loses more bits beyond this n11.
-_LARGEST_LEFT_N11 = 9
-# P(0) is at least exp(-r k / rest), so below this ratio the left tail is a normal float.
-_NO_UNDERFLOW_BELOW = 600.0
 
 _Cells = tuple[Count, Count, Count, Count]
 
@@ -35,13 +30,7 @@ def quickest_log_pvalue(
     """Fisher's log p, by the quickest method that keeps the accuracy of floats."""
     if share != 1:
         return general_log_pvalue(ops, a, b, c, d, alternative, share)
-    if alternative == "less":
-        sparse = is_sparse(a + 1, b - 1, c - 1, d + 1) & (a <= _LARGEST_LEFT_N11) & (b * c > 0)
-        sparse &= (a + b) * (a + c) < _NO_UNDERFLOW_BELOW * (d - a)
-    else:
-        sparse = is_sparse(a, b, c, d)
-    if alternative == "two-sided":
-        sparse &= has_one_tail(a, b, c, d)
+    sparse = is_sparse(a, b, c, d, alternative)
     # Most word pairs take the first branch, so arrays pick those rows out first.
     first = sparse & (a == (0 if alternative == "less" else 1))
     return ops.choose(first, _by_none, _by_walk_or_in_general)(ops, a, b, c, d, alternative, sparse)

@@ -18,10 +18,13 @@ def is_central(
     ops: Arithmetic, steps: Count, a: Number, b: Number, c: Number, d: Number, det: Number
 ) -> Condition:
     """Whether to walk so many steps. A longer walk would cost more than integrating both tails."""
+    walkable = (steps <= LONGEST_WALK) & (a + b + c + d < _EXACT_BELOW)
+    return walkable & has_large_pvalue(a, b, c, d, det)
+
+
+def has_large_pvalue(a: Number, b: Number, c: Number, d: Number, det: Number) -> Condition:
     row1, row2 = a + b, c + d
-    total = row1 + row2
-    small_x2 = det / row1 * (det / row2) * total < _LARGEST_X2 * (a + c) * (b + d)
-    return small_x2 & (steps <= LONGEST_WALK) & (total < _EXACT_BELOW)
+    return det / row1 * (det / row2) * (row1 + row2) < _LARGEST_X2 * (a + c) * (b + d)
 
 
 def likelier_tables(

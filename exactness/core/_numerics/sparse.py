@@ -18,20 +18,27 @@ _SMALLEST_N22 = 4096 + _LARGEST_N11
 # Subtracting from 1 may magnify errors by this over n11. A small n11 can afford more, as its p
 # is then small and the error counts relative to log p. It stays within about 2e-14.
 _LARGEST_LOSS = 400.0
+# A left tail is the complement of a sparse right tail, which loses more bits beyond this n11.
+_LARGEST_LEFT_N11 = 9
+# P(0) is at least exp(-r k / rest), so below this ratio the left tail is a normal float.
+_NO_UNDERFLOW_BELOW = 600.0
 
 
-def is_sparse(a: Count, b: Count, c: Count, d: Count) -> Condition:
-    """Whether this method keeps the promised accuracy for this table."""
-    return (a > 0) & (a <= _LARGEST_N11) & (d >= _SMALLEST_N22) & (d <= _LARGEST_N22) & (b + c <= d)
+def is_sparse(a: Count, b: Count, c: Count, d: Count, alternative: object) -> Condition:
+    """Whether this method gives the table's p-value, with the promised accuracy.
 
-
-def has_one_tail(a: Count, b: Count, c: Count, d: Count) -> Condition:
-    """Whether every smaller n11 is more probable, so that the two-sided p is the right tail.
-
-    P(n11) / P(0) is at most (r k / rest)**n11 / n11!. The n11-th root of n11! starts at 1 and rises
-    by more than 1/e at each step, so it is always above the line here.
+    The two-sided p is the right tail if every smaller n11 is more probable. P(n11) / P(0) is at
+    most (r k / rest)**n11 / n11!. The n11-th root of n11! starts at 1 and rises by more than 1/e at
+    each step, so it is always above the line here.
     """
-    return (a + b) * (a + c) < (0.367 * a + 0.632) * (d - a)
+    if alternative == "less":  # the complement of the right tail from the next count
+        fits = (a <= _LARGEST_LEFT_N11) & (b * c > 0)
+        fits &= (a + b) * (a + c) < _NO_UNDERFLOW_BELOW * (d - a)
+        return fits & is_sparse(a + 1, b - 1, c - 1, d + 1, "greater")
+    fits = (a > 0) & (a <= _LARGEST_N11) & (d >= _SMALLEST_N22) & (d <= _LARGEST_N22) & (b + c <= d)
+    if alternative == "two-sided" and fits is not False:  # an int may be too large for a float
+        return fits & ((a + b) * (a + c) < (0.367 * a + 0.632) * (d - a))
+    return fits
 
 
 def log_at_least_one(ops: Arithmetic, a: Count, b: Count, c: Count, d: Count) -> Number:

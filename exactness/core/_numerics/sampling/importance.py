@@ -21,7 +21,7 @@ from .extreme import Extreme
 from .tilted import OutOfWorkError, TiltedTables
 
 _EXTREME_SHARE = 1 / 3
-_BISECTIONS, _PILOT_SIZE = 8, 100
+_BISECTIONS, _PILOT_SIZE, _PILOT_SHARE = 8, 100, 0.25
 # The power is near df / G2 in a dense table. It is sought within so many times that, and above
 # the power at which the mildest burst, a count of 2, outweighs thousands of other tables.
 _WIDEST_SEARCH, _LOWEST_POWER = 50, -12
@@ -75,16 +75,30 @@ def _more(estimate: Estimate, goal: float, spent: float) -> int:
 
 
 def _power(rows: Rows, extreme: Extreme, steps: float, uniform: Callable[[], float]) -> float:
+    if degrees_of_freedom(rows) == 1:  # the last block is the whole table
+        return 1.0
     scale = degrees_of_freedom(rows) / (2 * g2(rows) + 4)
     low = asinh(max(_LOWEST_POWER / scale, -_WIDEST_SEARCH))
     high = asinh(min(1 / scale, _WIDEST_SEARCH))
+    low_is_out_of_reach = False
     for _ in range(_BISECTIONS):
         middle = (low + high) / 2
-        pilot = TiltedTables(rows, scale * sinh(middle), steps / 4).population(_PILOT_SIZE, uniform)
+        try:
+            tables = TiltedTables(rows, scale * sinh(middle), steps * _PILOT_SHARE)
+            pilot = tables.population(_PILOT_SIZE, uniform)
+        except OutOfWorkError:  # low powers cost the most
+            if middle > 0:
+                raise
+            low, low_is_out_of_reach = 0.0, True
+            continue
         log_weights = pilot.log_tilted_weights
         log_extreme = log_sum(list(compress(log_weights, extreme.which(pilot.cells))))
-        too_few = log_extreme < log_sum(log_weights) + log(_EXTREME_SHARE)
-        low, high = (low, middle) if too_few else (middle, high)
+        if log_extreme < log_sum(log_weights) + log(_EXTREME_SHARE):
+            high = middle
+        else:
+            low, low_is_out_of_reach = middle, False
+    if low_is_out_of_reach:
+        raise OutOfWorkError
     return scale * sinh((low + high) / 2)
 
 
