@@ -5,8 +5,7 @@ from functools import partial
 import exact_tests
 import numpy as np
 import pandas
-from association_measures import frequencies
-from association_measures import measures as theirs
+from association_measures import frequencies, measures as theirs
 
 from exactness import arrays, fisher_exact
 from exactness.corpus import keywords

@@ -96,7 +96,7 @@ def test_no_module_reads_anothers_private_fields():
 
 @pytest.mark.parametrize("module", [exactness, arrays, corpus, adapters])
 def test_signatures_resolve_and_are_short(module):
-    for function in filter(inspect.isfunction, map(vars(module).get, module.__all__)):
+    for function in filter(inspect.isfunction, (getattr(module, x) for x in module.__all__)):
         assert "return" in typing.get_type_hints(function)
         assert all(len(str(x)) < 100 for x in inspect.signature(function).parameters.values())
         if "Unpack[Options]" in str(inspect.signature(function)):

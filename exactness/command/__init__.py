@@ -5,7 +5,9 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from io import TextIOWrapper
+from typing import Any
 
 from ..core.writing import AS_UTF_8
 from .output import Output
@@ -37,20 +39,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         options = vars(build_parser().parse_args(arguments))
         if isinstance(sys.stdout, TextIOWrapper):
             sys.stdout.reconfigure(**AS_UTF_8)
-        command = options.pop("command")
-        if "output" in options:
-            check_not_an_input(options["output"], options)
-        if command == "save":
-            _say("note", save(options))
-            return 0
-        output = Output(command, options.pop("format", None), options.pop("output", None))
-        if command == "table":
-            output.write_report(report(**options))
-        else:
-            from .analyses import analysed
-
-            asked_for = "top" in options or "sample" in options
-            output.write_rows(analysed(command, options), asked_for)
+        with _limited(options.pop("workers", None)):
+            _carry_out(options.pop("command"), options)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return _INTERRUPTED
@@ -70,6 +60,30 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Only here is the memory free again that the error held on to.
     _say("error", "out of memory; try fewer files, a higher --min-count, or --fields for a table")
     return 1
+
+
+def _limited(workers: int | None) -> AbstractContextManager[None]:
+    if workers is None:
+        return nullcontext()
+    from ..corpus import limit_workers
+
+    return limit_workers(workers)
+
+
+def _carry_out(command: str, options: dict[str, Any]) -> None:
+    if "output" in options:
+        check_not_an_input(options["output"], options)
+    if command == "save":
+        _say("note", save(options))
+        return
+    output = Output(command, options.pop("format", None), options.pop("output", None))
+    if command == "table":
+        output.write_report(report(**options))
+    else:
+        from .analyses import analysed
+
+        asked_for = "top" in options or "sample" in options
+        output.write_rows(analysed(command, options), asked_for)
 
 
 def _say(kind: str, message: str) -> None:

@@ -1,5 +1,7 @@
 """The subcommands that work on a corpus."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -9,12 +11,7 @@ from .comparisons import keywords
 from .inputs import Inputs
 from .node_commands import NODE_COMMANDS, ask_about_node
 
-_ANALYSES: dict[str, Callable[..., corpus.Ranking | corpus.Concordance]] = {
-    "phrases": corpus.phrases,
-    "collocations": corpus.collocations,
-    "words": corpus.word_list,
-    **{name: partial(ask_about_node, name) for name in NODE_COMMANDS},
-}
+_FUNCTIONS = {"phrases": "phrases", "collocations": "collocations", "words": "word_list"}
 
 
 def analysed(command: str, options: dict[str, Any]) -> corpus.Ranking | corpus.Concordance:
@@ -24,7 +21,12 @@ def analysed(command: str, options: dict[str, Any]) -> corpus.Ranking | corpus.C
     side = options.pop("paths"), options.pop("input", None)
     if command == "keywords":
         return keywords(inputs, *side, options)
-    corpora, analysis = inputs.read(side), _ANALYSES[command]
+    corpora = inputs.read(side)
+    analysis: Callable[..., corpus.Ranking | corpus.Concordance] = (
+        partial(ask_about_node, command)
+        if command in NODE_COMMANDS
+        else getattr(corpus, _FUNCTIONS[command])
+    )
     for name in {"node", "near", "versus"} & set(options):
         options[name] = inputs.node(options[name])
     for name in {"first", "second"} & set(options):

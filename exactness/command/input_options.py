@@ -36,6 +36,7 @@ def add_input(parser: ArgumentParser) -> None:
     )
     add("--skip-elements", type=names, metavar="NAME,...", help="what to leave out of XML")
     add("--tag-separator", metavar="SIGN", help="between a word and its tag (default / or _)")
+    add("--workers", type=int, metavar="N", help="keep at most N cores busy (default all)")
     add("--layer", metavar="NAME", help="count by this layer, such as lemma")
     add("--select", action="append", metavar="FIELD=VALUE", help="only these documents")
     add(

@@ -1,5 +1,7 @@
 """From the command's paths and input options to corpora, and from its words to nodes."""
 
+from __future__ import annotations
+
 import os
 import re
 import sys
@@ -7,7 +9,7 @@ from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from functools import cached_property
 from pkgutil import resolve_name
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple
 
 from .. import corpus
 from ..corpus.finding.cql import is_query
@@ -15,7 +17,6 @@ from ..corpus.reading.catalogue import NoFileNamed, without_tables
 from ..corpus.reading.files import File, files_of
 from ..corpus.reading.formats import KINDS_BY_EXTENSION, kind_of_lines
 from ..corpus.reading.stop_words import StopList, all_of, read_stop_words, stop_words_of
-from ..corpus.reading.tables import TableInput
 from ..corpus.text.function_words import FUNCTION_WORDS
 from ..corpus.text.tokenizer import Tokenizer
 from .input_options import option_of
@@ -29,25 +30,26 @@ def _named_alike(*names: str) -> dict[str, str]:
     return {name: name for name in names}
 
 
+_TABLES = "csv", "tsv", "jsonl", "json", "parquet", "arrow"
 _SPELLING = _named_alike("lowercase", "language")
 _TOKENIZING = _SPELLING | _named_alike("hyphens", "breaks", "symbols", "markup", "tokenizer")
 _OF_TEXTS = _TOKENIZING | _named_alike("metadata")
 _OF_TABLES = _TOKENIZING | {"text_column": "text", "fields": "fields"}
 _OF_XML = {"document_element": "document", "text_column": "text", "skip_elements": "skip"}
 # Each kind of input has a reader, and options of its own with the reader's names for them.
-_READERS: dict[str, tuple[Callable[..., Any], dict[str, str]]] = {
-    **dict.fromkeys(("text", "lines", "html", "subtitles"), (corpus.read_texts, _OF_TEXTS)),
-    "tokens": (corpus.read_texts, _SPELLING | _named_alike("tokenizer", "metadata")),
-    **dict.fromkeys(get_args(TableInput), (corpus.read_table, _OF_TABLES)),
-    "xml": (corpus.read_xml, _TOKENIZING | _OF_XML),
-    "tagged": (corpus.read_tagged, _SPELLING | {"tag_separator": "separator"}),
-    "conllu": (corpus.read_conllu, _SPELLING | {"document_element": "document"}),
+_READERS: dict[str, tuple[str, dict[str, str]]] = {
+    **dict.fromkeys(("text", "lines", "html", "subtitles"), ("read_texts", _OF_TEXTS)),
+    "tokens": ("read_texts", _SPELLING | _named_alike("tokenizer", "metadata")),
+    **dict.fromkeys(_TABLES, ("read_table", _OF_TABLES)),
+    "xml": ("read_xml", _TOKENIZING | _OF_XML),
+    "tagged": ("read_tagged", _SPELLING | {"tag_separator": "separator"}),
+    "conllu": ("read_conllu", _SPELLING | {"document_element": "document"}),
     "vertical": (
-        corpus.read_vertical,
+        "read_vertical",
         _SPELLING | {"columns": "columns", "document_element": "document"},
     ),
     "frequencies": (
-        corpus.read_frequencies,
+        "read_frequencies",
         _SPELLING | {"word_column": "word", "count_column": "count"},
     ),
 }
@@ -143,13 +145,14 @@ class Inputs:
         return files_of(sources, encoding or "utf-8", self._errors or "strict")
 
     def _read(self, side: _Side) -> Any:
-        reader, names = _READERS[side.kind]
+        name_of_reader, names = _READERS[side.kind]
+        reader = getattr(corpus, name_of_reader)
         options = {names[name]: value for name, value in self._options.items() if name in names}
-        if reader in (corpus.read_texts, corpus.read_table):
+        if name_of_reader in ("read_texts", "read_table"):
             options["input"] = side.given_kind
-        if reader is corpus.read_texts:
+        if name_of_reader == "read_texts":
             options["progress"] = sys.stderr.isatty()
-        if reader is corpus.read_xml:  # it heeds a file's own declaration unless told otherwise
+        if name_of_reader == "read_xml":  # it heeds a file's own declaration unless told otherwise
             options |= {"encoding": side.encoding, "errors": self._errors or "strict"}
         if options.pop("metadata", None):
             # The table may describe the target alone.

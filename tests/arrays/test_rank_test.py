@@ -5,8 +5,7 @@ from math import comb, log
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from scipy.sparse import csr_array
 
 from exactness import binomial_test, fisher_exact

@@ -3,8 +3,7 @@ from fractions import Fraction
 
 import pytest
 import scipy.stats
-from hypothesis import assume, given
-from hypothesis import strategies as st
+from hypothesis import assume, given, strategies as st
 
 from exactness import (
     Table,

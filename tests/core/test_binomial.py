@@ -3,8 +3,7 @@ from math import comb, log
 
 import pytest
 import scipy.stats
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from exactness import binomial_test, mcnemar_test
 

@@ -4,8 +4,7 @@ import json
 import math
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from exactness import Table, TooMuchWorkError, exact_conditional_test, fisher_exact
 from exactness.core._numerics.enumeration import problem

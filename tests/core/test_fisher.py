@@ -7,8 +7,7 @@ from itertools import product
 import mpmath
 import pytest
 import scipy.stats
-from hypothesis import assume, example, given, settings
-from hypothesis import strategies as st
+from hypothesis import assume, example, given, settings, strategies as st
 
 from exactness import Table, arrays, fisher_exact
 from exactness.core._numerics.cutoff import exact_cutoff

@@ -2,8 +2,7 @@ import math
 import pickle
 
 import pytest
-from hypothesis import assume, given, settings
-from hypothesis import strategies as st
+from hypothesis import assume, given, settings, strategies as st
 from scipy.stats import contingency, norm
 
 from exactness import odds_ratio

@@ -2,8 +2,7 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from exactness import Table, TooMuchWorkError, binomial_test, fisher_exact, stratified_fisher_exact
 from exactness.core._numerics.strata import integers

@@ -5,8 +5,7 @@ from itertools import chain
 
 import numpy as np
 import pytest
-from hypothesis import assume, given
-from hypothesis import strategies as st
+from hypothesis import assume, given, strategies as st
 
 from exactness import Table, measures
 from exactness.arrays import adjust_log_pvalues

@@ -1,17 +1,22 @@
 """No result may depend on how the work is cut up."""
 
+import threading
 from collections import Counter
 from itertools import chain
+
+import pytest
 
 from exactness.corpus import (
     Corpus,
     DocumentCounts,
+    background,
     collocates,
     collocations,
     concordance,
     contrast,
     distribution,
     keywords,
+    limit_workers,
     merge_phrases,
     phrases,
     read_texts,
@@ -43,7 +48,7 @@ ANALYSES = [
 ]
 
 
-def test_tiny_blocks_give_the_same_results(tmp_path, shrink_blocks):
+def test_tiny_blocks_give_the_same_results(tmp_path, shrink_blocks, monkeypatch):
     for i, text in enumerate(TEXTS):
         path = tmp_path / "ab"[i % 2] / f"{i:02}.txt"
         path.parent.mkdir(exist_ok=True)
@@ -51,9 +56,32 @@ def test_tiny_blocks_give_the_same_results(tmp_path, shrink_blocks):
     expected = [analysis(Corpus(read_texts(tmp_path))) for analysis in ANALYSES]
     assert expected[1] == Counter(chain(*SENTENCES))
     shrink_blocks()
-    for corpus in read_texts(tmp_path), Corpus(read_texts(tmp_path)):
-        for analysis, result in zip(ANALYSES, expected):
-            assert analysis(corpus) == result
+    monkeypatch.setattr(background, "_cores", lambda: 6)
+    assert collocations(read_texts(tmp_path), window=3, top=5) == expected[3]
+    assert DocumentCounts(read_texts(tmp_path)) == expected[1]
+    corpus = Corpus(read_texts(tmp_path))
+    for analysis, result in zip(ANALYSES, expected):
+        assert analysis(corpus) == result
+    for workers in 1, 2:
+        with limit_workers(workers):
+            assert phrases(read_texts(tmp_path), top=20) == expected[9]
+
+
+@pytest.mark.parametrize("workers", [1, 2, 4])
+def test_no_more_workers_are_busy_than_the_limit(monkeypatch, workers):
+    monkeypatch.setattr(background, "_cores", lambda: 6)
+    monkeypatch.setenv("EXACTNESS_WORKERS", str(workers))
+    busy, most = set(), []
+
+    def work(item):
+        busy.add(threading.get_ident())
+        threading.Event().wait(0.002)
+        most.append(len(busy))
+        busy.remove(threading.get_ident())
+        return item
+
+    steps = background.side_by_side(work, background.side_by_side(work, range(30)))
+    assert list(steps) == list(range(30)) and max(most) <= workers
 
 
 def test_pruning_keeps_a_pair_whose_score_is_near_the_most_that_its_count_allows():

@@ -3,8 +3,7 @@ import pickle
 import tracemalloc
 from functools import partial
 
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from exactness import corpus as ex
 from exactness.core.display import width_of

@@ -5,8 +5,7 @@ from collections import Counter
 
 import pytest
 import regex
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from exactness import Table
 from exactness.corpus import (

@@ -3,8 +3,7 @@ import statistics
 from collections import Counter, defaultdict
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from exactness.corpus import offsets
 

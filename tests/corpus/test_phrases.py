@@ -6,13 +6,11 @@ from importlib import import_module
 
 import numpy as np
 import pytest
-from hypothesis import example, given
-from hypothesis import strategies as st
+from hypothesis import example, given, strategies as st
 
 from exactness import Table, measures
 from exactness.corpus import Corpus, collocations, phrases, read_conllu, tokenize
-from exactness.corpus.counting import cuts as margins
-from exactness.corpus.counting import ngrams as counting
+from exactness.corpus.counting import cuts as margins, ngrams as counting
 from exactness.corpus.scoring.fragments import without_fragments
 
 from ..support import promised

@@ -2,8 +2,7 @@ import io
 from collections import Counter
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from exactness.corpus import (
     collocations,

@@ -9,8 +9,7 @@ from uuid import UUID
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from exactness.command import main
 from exactness.corpus import Corpus, collocations, concordance, phrases, read_conllu

@@ -3,8 +3,7 @@ import io
 import json
 
 import pytest
-from hypothesis import assume, given
-from hypothesis import strategies as st
+from hypothesis import assume, given, strategies as st
 
 from exactness.corpus import read_table, tokenize
 from exactness.corpus.reading import delimited, records

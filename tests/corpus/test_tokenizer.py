@@ -9,8 +9,7 @@ from unicodedata import normalize
 from unittest.mock import patch
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from exactness.corpus import Corpus, concordance, phrases, read_texts, tokenize
 from exactness.corpus.store import builder

@@ -9,9 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count, repeat
 from typing import ParamSpec, TypeVar
 
-from .number import Condition as Condition
-from .number import Count as Count
-from .number import Number as Number
+from .number import Condition as Condition, Count as Count, Number as Number
 from .stirling import stirling_error
 
 P = ParamSpec("P")

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...arrays.arithmetic import spans
-from ..background import in_background
+from ..background import side_by_side
 from ..store.contents import Contents
 from ..store.ragged import Ints
 from .ngrams import Grams
@@ -89,7 +89,7 @@ def _room_flags(contents: Contents, order: Ints, longest: int) -> Ints:
             side[:, span.start // 8 :][:, : octets.shape[1]] = octets
 
     blocks = spans(len(order), _WORDS_OF_FLAGS_AT_A_TIME * _FLAGS_IN_A_WORD)
-    for _ in in_background(set_flags, blocks, threads=2):
+    for _ in side_by_side(set_flags, blocks):
         pass
     return flags
 

@@ -15,7 +15,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ..background import in_background
+from ..background import side_by_side
 from ..store.contents import Contents
 from ..store.ragged import Ints, Lengthening, offsets_of, packed, ranges, run_bounds
 
@@ -65,7 +65,7 @@ class Grams(Nested):
             return work(Places(places.astype(np.intp), counts))
 
         counts = self.counts if grams is None else self.counts[grams]
-        return in_background(of_block, _blocks(counts, len(counts) + 1), threads=2)
+        return side_by_side(of_block, _blocks(counts, len(counts) + 1))
 
 
 def recurring_ngrams(contents: Contents, longest: int, min_count: int) -> dict[int, Grams]:
@@ -103,7 +103,7 @@ class _Step:
 
         blocks = _blocks(level.counts, 1 << 63 - self._place_bits - self._word_bits)
         columns = [Lengthening(level.order.dtype.type) for _ in range(5)]
-        for parts in in_background(of_block, blocks, threads=2):
+        for parts in side_by_side(of_block, blocks):
             for column, part in zip(columns, parts):
                 column.extend(part)
         counts, prefixes, suffixes, starts, words = (column.finished() for column in columns)
@@ -169,7 +169,7 @@ def _by_word(ids: Ints, counts: Ints) -> Ints:
         bounds = run_bounds(words)
         return words.take(bounds[:-1]), np.diff(bounds), (keys & (1 << bits) - 1) + start
 
-    for words, lengths, part in in_background(sorted_part, range(0, len(ids), 1 << bits)):
+    for words, lengths, part in side_by_side(sorted_part, range(0, len(ids), 1 << bits)):
         places[ranges(free[words], lengths)] = part
         free[words] += lengths
     return places

@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..counting.table import NO_WORD as NO_WORD
-from ..counting.table import FeatureTable
+from ..counting.table import NO_WORD as NO_WORD, FeatureTable
 from ..store.ragged import Ints
 from ..store.vocabulary import Vocabulary
 

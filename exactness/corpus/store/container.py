@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from ...arrays.arithmetic import spans
 from ...core.writing import writing_bytes
-from ..background import in_background
+from ..background import side_by_side
 from .ragged import Bytes
 
 #: The first bytes of a saved corpus. No text starts so, and a copy in text mode alters them.
@@ -106,7 +106,7 @@ def _checksum(data: Bytes) -> int:
         release(part)
         return totals
 
-    parts = in_background(sums, spans(whole_pages, _PAGES_AT_A_TIME * _PAGE), threads=2)
+    parts = side_by_side(sums, spans(whole_pages, _PAGES_AT_A_TIME * _PAGE))
     return crc32(b"".join(parts) + data[whole_pages:].tobytes())
 
 

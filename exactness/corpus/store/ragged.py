@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...arrays.runs import Ints as Ints
-from ...arrays.runs import Mask as Mask
-from ...arrays.runs import offsets_of as offsets_of
-from ...arrays.runs import ranges as ranges
-from ...arrays.runs import run_bounds as run_bounds
+from ...arrays.runs import (
+    Ints as Ints,
+    Mask as Mask,
+    offsets_of as offsets_of,
+    ranges as ranges,
+    run_bounds as run_bounds,
+)
 
 Bytes = NDArray[np.uint8]
 
