@@ -75,7 +75,8 @@ def test_missing_cells_never_become_words(kind):
     if kind == "nullable pandas":
         frame = frame.convert_dtypes().set_axis([7, 7, 3])
     for corpus in (
-        Corpus.from_texts(frame["text"], frame),
+        Corpus.from_texts(frame["text"], frame.to_batches()[0] if kind == "pyarrow" else frame),
+        Corpus.from_documents([["a", "b"], float("nan"), ["nan"]], frame),
         Corpus.from_documents(frame["tokens"], {x: frame[x] for x in fields}),
     ):
         assert list(corpus) == [["a", "b"], ["nan"]]

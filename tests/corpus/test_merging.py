@@ -184,3 +184,13 @@ def test_a_merger_is_an_analyzer():
     vectorizer = pickle.loads(pickle.dumps(vectorizer.fit(["New York is new."])))
     assert vectorizer.vocabulary_ == {"is": 0, "new": 1, "new_york": 2}
     assert vectorizer.transform(["new york, new york"]).toarray().tolist() == [[0, 0, 2]]
+
+
+def test_sentences_are_not_taken_for_documents():
+    corpus, found = Corpus.from_texts(["A b. C.", "A b"]), [("a", "b")]
+    for merged in corpus, merge_phrases(corpus, found):
+        with pytest.raises(TypeError, match="each sentence would become a document"):
+            Corpus.from_documents(merged)
+    rows = [["a", "b", "c"], ["a", "b"]]
+    for merged in merge_phrases(corpus, found, by_document=True), merge_phrases(rows, found):
+        assert list(Corpus.from_documents(merged, {"n": [1, 2]}).select(n=1)) == [["a_b", "c"]]

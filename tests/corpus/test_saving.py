@@ -195,3 +195,10 @@ def test_words_are_found_before_and_after_a_dict_is_built(path):
     assert type(vocabulary.numbers) is dict and dict(first) == vocabulary.numbers
     ranking = collocations(Corpus.open(path), first="w1")
     assert pickle.loads(pickle.dumps(ranking)) == ranking
+
+
+def test_the_missing_values_of_pandas_stay_missing(path):
+    pandas = pytest.importorskip("pandas")
+    days = [pandas.NaT, pandas.NA, pandas.Timestamp("1990-01-02")]
+    Corpus.from_texts(TEXTS, {"day": days}).save(path)
+    assert Corpus.open(path).metadata["day"] == (None, None, datetime(1990, 1, 2))

@@ -7,10 +7,11 @@ from itertools import chain, pairwise, repeat
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..finding.phrase_lists import Phrase, PhrasesInBatches
 from ..reading.corpus import Corpus
-from ..reading.objects import Readable, Sentences, source_of
+from ..reading.objects import Readable, Sentences, has_sentences_for_rows, source_of
 from ..store.batch import PUNCTUATION, Batch, Source
 from ..store.ragged import Growing, Ints, offsets_of, ranges
 from ..store.vocabulary import VocabularyBuilder
@@ -83,10 +84,8 @@ class _Derived(Source):
 
     def __init__(self, source: Source) -> None:
         self._source, self.has_documents = source, source.has_documents
-        self.may_have_documents, self.rows_are_units = (
-            source.may_have_documents,
-            source.rows_are_units,
-        )
+        self.may_have_documents = source.may_have_documents
+        self.rows_are_units = source.rows_are_units
         self.text_options, self.describe = source.text_options, source.describe
 
 
@@ -160,6 +159,7 @@ class _MergedSentences(Readable):
     ) -> None:
         self._sentences, self._phrases, self._delimiter = sentences, phrases, delimiter
         self._by_document, self._was_read = by_document, False
+        self.rows_are_sentences = not by_document and has_sentences_for_rows(sentences)
 
     def source(self) -> _Merging:
         if self._was_read and isinstance(self._sentences, Iterator):
@@ -169,25 +169,25 @@ class _MergedSentences(Readable):
 
     def __iter__(self) -> Iterator[list[Any]]:
         source = self.source()
-        parts = ((x, source.tokens.values.take(x.ids).tolist()) for x in source.merged())
+        parts = ((x, source.tokens.values.take(x.ids)) for x in source.merged())
         if self._by_document and not source.rows_are_units:
             return _documents(parts)
         return chain.from_iterable(
-            [tokens[i:j] for i, j in pairwise(batch.sentence_bounds().tolist())]
+            [tokens[i:j].tolist() for i, j in pairwise(batch.sentence_bounds().tolist())]
             for batch, tokens in parts
         )
 
 
-def _documents(parts: Iterable[tuple[Batch, list[Any]]]) -> Iterator[list[Any]]:
+def _documents(parts: Iterable[tuple[Batch, NDArray[np.object_]]]) -> Iterator[list[Any]]:
     """The tokens of each document, from each batch with its tokens."""
     document: list[Any] | None = None
     for batch, tokens in parts:
         first, *rest = pairwise([0, *batch.document_starts.tolist(), len(tokens)])
         if document is not None:
-            document += tokens[slice(*first)]
+            document += tokens[slice(*first)].tolist()
         for start, stop in rest:
             if document is not None:
                 yield document
-            document = tokens[start:stop]
+            document = tokens[start:stop].tolist()
     if document is not None:
         yield document

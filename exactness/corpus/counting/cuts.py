@@ -13,7 +13,7 @@ import numpy as np
 from ...arrays.arithmetic import spans
 from ..background import side_by_side
 from ..store.contents import Contents
-from ..store.ragged import Ints
+from ..store.ragged import Ints, Positions
 from .ngrams import Grams
 
 _WORDS_OF_FLAGS_AT_A_TIME = 1 << 12
@@ -76,7 +76,7 @@ def _set_bits(words: Ints) -> Ints:
     return (words * u(0x0101010101010101) >> u(56)).view(np.int64)
 
 
-def _room_flags(contents: Contents, order: Ints, longest: int) -> Ints:
+def _room_flags(contents: Contents, order: Positions, longest: int) -> Ints:
     """For each d from 1, a bit for each sorted place: whether d tokens follow it, or precede it."""
     rooms, bits = _rooms(contents, longest)
     flags = np.zeros((2, longest - 1, len(order) // _FLAGS_IN_A_WORD + 1), "<u8")

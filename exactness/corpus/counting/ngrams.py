@@ -17,7 +17,17 @@ import numpy as np
 
 from ..background import side_by_side
 from ..store.contents import Contents
-from ..store.ragged import Ints, Lengthening, offsets_of, packed, ranges, run_bounds
+from ..store.ragged import (
+    Counts,
+    Ints,
+    Lengthening,
+    Positions,
+    WordIds,
+    offsets_of,
+    packed,
+    ranges,
+    run_bounds,
+)
 
 LONGEST_PHRASE = 20
 _PLACES_AT_A_TIME = 1 << 17
@@ -28,15 +38,15 @@ T = TypeVar("T")
 class Places(NamedTuple):
     """The places where each n-gram starts, one n-gram after another."""
 
-    places: Ints
-    counts: Ints
+    places: Positions
+    counts: Counts
 
 
 @dataclass(frozen=True)
 class Nested:
     """The n-grams of one length, each with its two parts among those that are one word shorter."""
 
-    counts: Ints
+    counts: Counts
     prefixes: Ints  # the n-gram without its last word, by its number
     suffixes: Ints  # and without its first
 
@@ -45,7 +55,7 @@ class Nested:
 class Grams(Nested):
     """The n-grams of one length, and where they occur."""
 
-    order: Ints  # the places of all the tokens, sorted
+    order: Positions  # the places of all the tokens, sorted
     starts: Ints  # where the places of each n-gram begin in that order
 
     @property
@@ -145,7 +155,7 @@ class _Step:
         )
 
 
-def _blocks(counts: Ints, most_grams: int) -> list[slice]:
+def _blocks(counts: Counts, most_grams: int) -> list[slice]:
     """Runs of n-grams that have about equally many places."""
     bounds = offsets_of(counts)
     marks = np.arange(0, bounds[-1], _PLACES_AT_A_TIME)
@@ -155,9 +165,9 @@ def _blocks(counts: Ints, most_grams: int) -> list[slice]:
     return [slice(i, j) for i, j in pairwise(cuts) if bounds[j] > bounds[i]]
 
 
-def _by_word(ids: Ints, counts: Ints) -> Ints:
+def _by_word(ids: WordIds, counts: Counts) -> Ints:
     """A counting sort, a part at a time, so that no int64 is held for every token."""
-    places: Ints = np.empty(len(ids), np.int32 if len(ids) < 2**31 else np.int64)
+    places: Positions = np.empty(len(ids), np.int32 if len(ids) < 2**31 else np.int64)
     free = offsets_of(counts)[:-1].copy()
     bits = (2 * _PLACES_AT_A_TIME).bit_length() - 1
 

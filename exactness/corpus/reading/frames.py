@@ -75,7 +75,9 @@ def plain_metadata(metadata: Metadata | None) -> Metadata | None:
     """A frame, or a mapping of columns, as a mapping of plain values."""
     if isinstance(metadata, Mapping):
         return {field: column_cells(column) for field, column in metadata.items()}
-    if not is_frame(metadata) or (frame := _native(metadata)) is None:
+    if not is_frame(metadata):
         return metadata
+    if (frame := _native(metadata)) is None:  # such as a batch of Arrow records
+        return getattr(metadata, "to_pydict", lambda: metadata)()
     frame = frame.collect() if hasattr(frame, "collect") else frame
     return {field: _cells(frame.get_column(field), None) for field in frame.columns}

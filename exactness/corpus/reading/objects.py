@@ -19,6 +19,7 @@ from .token_lists import (
     TokenLists,
     check_flat_documents,
     check_not_counts,
+    is_missing,
     wrong_type,
 )
 
@@ -33,6 +34,8 @@ class Readable(ABC):
     """Our own streams, which give their word numbers directly and so keep their documents."""
 
     __slots__ = ()
+    #: Whether iterating gives the sentences of its documents, and not a row for each unit.
+    rows_are_sentences = True
 
     @abstractmethod
     def source(self) -> Source: ...
@@ -76,10 +79,22 @@ def contents_of(sentences: Sentences, padding: Collection[object] = ()) -> Conte
     return Contents.of(source_of(sentences, padding))
 
 
+def has_sentences_for_rows(sentences: object) -> bool:
+    """Whether it is one of our own objects, whose rows are known not to be documents."""
+    if isinstance(sentences, Held):
+        return not sentences._contents.rows_are_units
+    return isinstance(sentences, Readable) and sentences.rows_are_sentences
+
+
 def contents_of_documents(
     documents: Iterable[Any], padding: Collection[object], lowercase: bool
 ) -> Contents:
     """Read documents into memory. Each is some sentences, or a flat sequence of tokens."""
+    if has_sentences_for_rows(documents):
+        raise TypeError(
+            "each sentence would become a document; pass Corpus(sentences), which keeps the "
+            "documents that they have, or else list(sentences) if that is what you want"
+        )
     first, items = peeked(items_of([documents] if spacy_kind(documents) else documents))
     if holds_spacy(first) or any(holds_spacy(x[:1]) for x in first if type(x) is list):
         return contents_of_spacy(items, each_a_document=True, lowercase=lowercase)
@@ -89,12 +104,16 @@ def contents_of_documents(
 
 
 def _sentences_of(document: Any) -> Iterable[Any]:
-    """A document whose first item is a token is one sentence."""
+    """A document whose first item is a token is one sentence, and a missing value is none."""
     if type(document) is list:
         is_flat = document and (type(document[0]) is str or not is_sequence(document[0]))
         return [document] if is_flat else document
     if getattr(document, "ndim", 0) == 1 and not hasattr(document, "iloc"):  # an array or a tensor
         return _sentences_of(list(document)) if document.dtype == object else [document]
+    if is_missing(document):
+        return ()
+    if not isinstance(document, Iterable) or isinstance(document, str | bytes):
+        raise wrong_type(document, "a document", "a sequence of tokens or of sentences")
     items = iter(items_of(document))
     first = list(islice(items, 1))
     whole = chain(first, items)

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...core.checks import is_sequence
 from ..store.batch import END, SPACE, Batch, Source
+from ..store.values import is_missing_in_pandas
 from ..store.vocabulary import TOKENS_AT_A_TIME, VocabularyBuilder
 
 #: In place of a sentence, this starts a document.
@@ -65,7 +66,7 @@ class TokenLists(Source):
         if hasattr(sentence, "tolist"):  # the items of a tensor are all different objects
             tokens = sentence.tolist()
         if None in self._padding:
-            tokens = filterfalse(_is_missing, tokens)
+            tokens = filterfalse(is_missing, tokens)
         return [x for x in tokens if x not in self._padding] if self._padding else tokens
 
     def _batch(self, tokens: list[Hashable], ends: list[int], starts: list[int]) -> Batch:
@@ -90,15 +91,15 @@ def wrong_type(value: object, name: str, kind: str) -> TypeError:
     )
 
 
-def _is_missing(token: object) -> bool:
+def is_missing(token: object) -> bool:
     if isinstance(token, float | np.floating):
         return bool(token != token)
-    return token is None or type(token).__name__ in ("NAType", "NaTType")  # those of pandas
+    return token is None or is_missing_in_pandas(token)
 
 
 def _check_words(words: list[Hashable], tokens: int) -> None:
     """Refuse missing values, and objects that would make every token a different word."""
-    if any(word is not None and _is_missing(word) for word in words):
+    if any(word is not None and is_missing(word) for word in words):
         raise ValueError(
             "a token is a missing value, such as NaN; leave those out of the sentences, or "
             "pass Corpus(sentences, padding=None) to have that done"

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .metadata import Columns
-from .ragged import Bytes, Ints
+from .ragged import Bytes, Ints, Positions, WordIds
 from .vocabulary import TextRules, Vocabulary
 
 # What follows a token, from the slightest gap to the widest.
@@ -18,11 +18,11 @@ HYPHEN, SPACE, PUNCTUATION, END = range(4)
 class Batch(NamedTuple):
     """Whole sentences, laid end to end."""
 
-    ids: Ints  # each token's number in the vocabulary
+    ids: WordIds  # each token's number in the vocabulary
     gaps: Bytes  # what follows each token
-    document_starts: Ints  # where the documents begin that do so in this batch
+    document_starts: Positions  # where the documents begin that do so in this batch
     documents_before: int  # how many began in earlier batches
-    given_bounds: Ints | None = None  # those of a user's own sentences, which may be empty
+    given_bounds: Positions | None = None  # those of a user's own sentences, which may be empty
 
     def documents(self) -> Ints:
         """The number of each token's document."""
@@ -30,7 +30,7 @@ class Batch(NamedTuple):
         first = self.documents_before - 1
         return np.arange(first, first + len(lengths), dtype=np.int32).repeat(lengths)
 
-    def sentence_bounds(self) -> Ints:
+    def sentence_bounds(self) -> Positions:
         if self.given_bounds is not None:
             return self.given_bounds
         return np.append(0, np.flatnonzero(self.gaps == END) + 1)

@@ -13,7 +13,18 @@ import numpy as np
 from ...arrays.arithmetic import spans
 from .batch import END, PUNCTUATION, Batch, Description, Source
 from .container import release
-from .ragged import Bytes, Ints, Lengthening, Mask, joined, narrowed, offsets_of
+from .ragged import (
+    Bytes,
+    Counts,
+    Ints,
+    Lengthening,
+    Mask,
+    Positions,
+    WordIds,
+    joined,
+    narrowed,
+    offsets_of,
+)
 from .spelling import Spelling
 from .vocabulary import Vocabulary
 
@@ -24,13 +35,13 @@ class Layer(NamedTuple):
     """One kind of label, such as the word or its lemma, for every token."""
 
     vocabulary: Vocabulary
-    ids: Ints
+    ids: WordIds
 
     @classmethod
-    def of(cls, vocabulary: Vocabulary, ids: Ints) -> Layer:
+    def of(cls, vocabulary: Vocabulary, ids: WordIds) -> Layer:
         return cls(vocabulary, narrowed(ids, len(vocabulary)))
 
-    def of_tokens(self, tokens: Ints | Mask) -> Layer:
+    def of_tokens(self, tokens: Positions | Mask) -> Layer:
         """The layer of these tokens alone, with no word that they lack."""
         ids = self.ids[tokens]
         used = np.zeros(len(self.vocabulary), bool)
@@ -49,14 +60,16 @@ class Syntax(NamedTuple):
 
 
 class Documents(NamedTuple):
-    starts: Ints  # the first token of each, and last of all the number of tokens
+    """Where each document lies among the tokens, and what is known of it."""
+
+    starts: Positions  # the first token of each, and last of all the number of tokens
     names: Sequence[str] | None = None  # None if they are known by their numbers
     metadata: dict[str, tuple[object, ...]] | None = None
 
     def name(self, document: int) -> str:
         return str(document) if self.names is None else self.names[document]
 
-    def of_tokens(self, tokens: Ints) -> Ints:
+    def of_tokens(self, tokens: Positions) -> Ints:
         return self.starts.searchsorted(tokens, "right") - 1
 
 
@@ -72,7 +85,7 @@ class Contents(Source):
     counted_by: str = "word"
     rows_are_units: bool = False
     #: The `counts` of those layers that have been counted so far.
-    counts_by_layer: dict[str, Ints] = field(default_factory=dict)
+    counts_by_layer: dict[str, Counts] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.ids = self.layers[self.counted_by].ids
@@ -103,7 +116,7 @@ class Contents(Source):
         return self.vocabulary.words
 
     @property
-    def counts(self) -> Ints:
+    def counts(self) -> Counts:
         """How often each word occurs."""
         if self.counted_by not in self.counts_by_layer:
             counts = np.zeros(len(self.vocabulary), np.int64)
@@ -113,7 +126,7 @@ class Contents(Source):
         return self.counts_by_layer[self.counted_by]
 
     @cached_property
-    def sentence_bounds(self) -> Ints:
+    def sentence_bounds(self) -> Positions:
         blocks = self.passing(spans(len(self.gaps), _TOKENS_AT_A_TIME))
         ends = (np.flatnonzero(self.gaps[block] == END) + (block.start + 1) for block in blocks)
         return joined([np.zeros(1, np.int64), *ends])
@@ -149,9 +162,11 @@ class Contents(Source):
     def described(
         self, names: Sequence[str] | None, metadata: dict[str, tuple[object, ...]] | None
     ) -> Contents:
+        """The same tokens, with these names and this metadata for their documents."""
         return replace(self, documents=Documents(self.documents.starts, names, metadata))
 
     def by_layer(self, name: str | None) -> Contents:
+        """The same corpus, counted by this layer. None leaves it as it is."""
         if name is None or name == self.counted_by:
             return self
         if name not in self.layers:

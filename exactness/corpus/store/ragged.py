@@ -14,6 +14,10 @@ from ...arrays.runs import (
     run_bounds as run_bounds,
 )
 
+#: What whole numbers may stand for: words in a vocabulary, tokens in a text, and how often.
+WordIds = Ints
+Positions = Ints
+Counts = Ints
 Bytes = NDArray[np.uint8]
 
 

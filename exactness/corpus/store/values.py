@@ -55,12 +55,18 @@ _TYPES: dict[str, tuple[Any, Callable[[Any], Any], Callable[..., object]]] = {
 }
 
 
+def is_missing_in_pandas(value: object) -> bool:
+    return type(value).__name__ in ("NAType", "NaTType")
+
+
 def encoded(values: Sequence[object], what: str) -> Bytes:
     """The values as a JSON array, where one of a type that JSON lacks is ``{type: parts}``."""
 
     def tagged(value: object) -> object:
         if type(value) in _PLAIN:
             return value
+        if is_missing_in_pandas(value):
+            return None
         for name, (kind, parts_of, _) in _TYPES.items():
             if isinstance(value, kind):
                 return {name: list(map(tagged, parts_of(value)))}

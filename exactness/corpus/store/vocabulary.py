@@ -12,7 +12,7 @@ from unicodedata import category
 import numpy as np
 
 from ...arrays.arithmetic import spans
-from .ragged import Ints, Mask
+from .ragged import Ints, Mask, WordIds
 
 #: This many tokens stay in the processor's cache from being gathered until they are looked up.
 TOKENS_AT_A_TIME = 1 << 14
@@ -63,7 +63,7 @@ class Vocabulary:
         numbers[new] = np.arange(len(self), len(self) + len(new))
         return Vocabulary([*self.words, *other.words_of(new)], self.text_options), numbers
 
-    def words_of(self, ids: Ints) -> list[Hashable]:
+    def words_of(self, ids: WordIds) -> list[Hashable]:
         return list(map(self.words.__getitem__, ids.tolist()))
 
 
@@ -81,7 +81,7 @@ class VocabularyBuilder:
         # Not a subclass: that would slow every lookup by a third.
         self._numbers: defaultdict[Hashable, int] = defaultdict(count().__next__)
 
-    def ids_of(self, tokens: Sequence[Hashable]) -> Ints:
+    def ids_of(self, tokens: Sequence[Hashable]) -> WordIds:
         if len(tokens) > 2 * TOKENS_AT_A_TIME:
             parts = spans(len(tokens), TOKENS_AT_A_TIME)
             return np.concatenate([self.ids_of(tokens[part]) for part in parts])
