@@ -7,7 +7,15 @@ from fractions import Fraction
 import pytest
 
 import exactness as ex
-from exactness.corpus import Corpus, PhraseMerger, collocations, concordance, phrases
+from exactness.corpus import (
+    Corpus,
+    DocumentCounts,
+    PhraseMerger,
+    collocations,
+    concordance,
+    phrases,
+    word_list,
+)
 from exactness.corpus.reading.objects import contents_of
 
 from . import oracle
@@ -83,7 +91,19 @@ def test_rows_and_a_merger_of_release_0_3():
     assert saved["merger"]("Well-known tea, old ale") == ["well-known+tea", "old+ale"]
 
 
-@pytest.mark.parametrize(("saved", "number"), [(Corpus(), 3), (PhraseMerger([]), 2)])
+def test_counts_of_release_0_3():
+    saved = opened("counts-0.3.pickle")
+    documents, pairs = saved["documents"], saved["pairs"]
+    assert documents["old", "ale"] == documents["ale"] == 2 and len(documents) == 11
+    assert documents.lengths.tolist() == [5, 0, 4] and documents.metadata == {"year": (1, 2, None)}
+    assert word_list(documents, stop_words=["Ale"], top=1)[0].words == ("old",)
+    best = collocations(pairs, extra=["per_million"])[0]
+    assert pairs.window == 2 and best.per_million == pytest.approx(2e6 / 9)
+
+
+@pytest.mark.parametrize(
+    ("saved", "number"), [(Corpus(), 3), (PhraseMerger([]), 2), (DocumentCounts(), 3)]
+)
 def test_a_later_format_is_refused(saved, number):
     with pytest.raises(ValueError, match="later version"):
         saved.__setstate__((number,))

@@ -213,18 +213,25 @@ def _counted(sentences: Sentences, window: int) -> CountedPairs:
     return counted_in_windows(source_of(sentences), window, by_document=False)
 
 
-def count_pairs(sentences: Sentences | Mapping[Any, int], window: int = 1) -> PairCounts:
+def count_pairs(corpus: Sentences | Mapping[Any, int], window: int = 1) -> PairCounts:
     """Count the ordered pairs of tokens at distances 1 to `window`.
 
     Ready-made pairs are sentences of two tokens. A mapping from pair to count will do too.
 
+    Returns
+    -------
+    PairCounts
+        A mapping from each pair to its count, which `collocations` takes in place of the corpus.
+
+    Examples
+    --------
     >>> dict(count_pairs([["a", "b", "c"], ["a", "b"]], window=2))
     {('a', 'b'): 2, ('a', 'c'): 1, ('b', 'c'): 1}
     """
     window = whole_number(window, "window", 1)
-    given = counts_in(sentences)
+    given = counts_in(corpus)
     if given is None:
-        return PairCounts()._hold(_counted(sentences, window), window)
+        return PairCounts()._hold(_counted(corpus, window), window)
     counts = given if isinstance(given, PairCounts) else PairCounts(given)
     if window != counts.window:
         raise ValueError(f"window is {window!r}, but these counts have window {counts.window}")

@@ -23,7 +23,7 @@ from .sketch import NodeTables, RelationTables, fix_words
 
 
 def collocates(
-    sentences: Sentences,
+    corpus: Sentences,
     node: Node,
     left: int | None = None,
     right: int | None = None,
@@ -46,7 +46,7 @@ def collocates(
 
     Parameters
     ----------
-    sentences
+    corpus
         A `Corpus`, what `read_texts` returns, or any sentences.
     node
         A word, a phrase, a pattern or a query, as in `concordance`.
@@ -75,7 +75,7 @@ def collocates(
     """
     request = Request(measure, min_count, top, options)
     left, right = checked_window(left, right, relation)
-    contents = Contents.of(source_of(sentences))
+    contents = Contents.of(source_of(corpus))
     fix_words(request, node, contents)
     if relation is not None:
         return Ranking(ranked(RelationTables(contents, node, relation), request))

@@ -36,7 +36,7 @@ from ..store.ragged import Ints, joined, packed, unpacked
 
 
 def collocations(
-    sentences_or_counts: Sentences | Mapping[Any, int],
+    corpus: Sentences | Mapping[Any, int],
     measure: Measure = "fisher",
     min_count: int = 1,
     top: int | None = None,
@@ -49,7 +49,7 @@ def collocations(
 
     Parameters
     ----------
-    sentences_or_counts
+    corpus
         A `Corpus`, any sentences, `PairCounts`, or a mapping from pair to count.
     measure
         A name or function from `exactness.measures`, or your own function of a `Table`.
@@ -67,6 +67,23 @@ def collocations(
         The `Options`: ``stop_words``, ``min_documents``, ``predicate``, ``first``, ``second``,
         ``extra``, ``alternative``, ``correction``, ``family`` and ``alpha``.
 
+    Returns
+    -------
+    Ranking
+        A row for each pair, best first. The columns are:
+
+        - ``word1`` and ``word2``, or ``head`` and ``dependent`` under a relation.
+        - ``count``, and ``documents``, how many documents have the pair, if there are several.
+        - ``expected``: the count if the two words were independent.
+        - ``score``: the measure, which by default is -log10 of the p-value.
+        - ``pvalue``, if there is a test, and ``adjusted_pvalue`` with a correction.
+        - ``pmi``, or the columns that ``extra`` names.
+
+    See Also
+    --------
+    collocates : The words around one node.
+    phrases : Sequences of any length.
+
     Examples
     --------
     >>> best = collocations([["strong", "tea"]] * 3 + [["weak", "ale"], ["old", "ale"]])[0]
@@ -75,12 +92,10 @@ def collocations(
     """
     request = Request(measure, min_count, top, options)
     if relation is None:
-        return Ranking(
-            ranked(PairTables(*window_pairs(sentences_or_counts, window, request)), request)
-        )
+        return Ranking(ranked(PairTables(*window_pairs(corpus, window, request)), request))
     if window is not None:
         raise ValueError("a pair is either in a window or in a relation; give one of the two")
-    contents, relation = contents_of(sentences_or_counts), _reusable(relation)
+    contents, relation = contents_of(corpus), _reusable(relation)
     request.fixed = as_words(request.fixed, contents)
     links = partial(relation_links, contents, relation)
     feature = RelatedPair(contents.counted_by, relation)

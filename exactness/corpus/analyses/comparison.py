@@ -37,7 +37,7 @@ class Comparison(Ranking):
 
 
 def compare_tests(
-    sentences_or_counts: Sentences | Mapping[Any, int],
+    corpus: Sentences | Mapping[Any, int],
     *,
     min_count: int = 1,
     top: int | None = None,
@@ -51,11 +51,23 @@ def compare_tests(
     ``correction``, ``family`` and ``alpha``. The paper's rows are ``second="industry"``.
     Ranks and correlations cover every row that passes the filters, whatever `top` is. With a
     correction the p-values shown are adjusted ones, and `alpha` applies to Fisher's.
+
+    Returns
+    -------
+    Comparison
+        The columns of `collocations` up to ``score``, then a p-value and a rank for each test, and
+        ``unsafe``, which marks a table with an expected count under 5.
+
+    Examples
+    --------
+    >>> row = compare_tests([["strong", "tea"]] * 3 + [["weak", "ale"], ["old", "ale"]])[0]
+    >>> row.words, round(row.fisher_pvalue, 3), round(row.g2_pvalue, 3), row.unsafe
+    (('strong', 'tea'), 0.1, 0.009, True)
     """
     request = Request("fisher", min_count, top, options)
     request.extra = request.extra or []
     request.measure = request.measure._replace(bound=None)  # a rare pair may repel strongly
-    tables = _ComparisonTables(*window_pairs(sentences_or_counts, window, request))
+    tables = _ComparisonTables(*window_pairs(corpus, window, request))
     comparison = Comparison(ranked(tables, request))
     for name in "pvalue", "log_pvalue", "adjusted_pvalue", "log_adjusted_pvalue":
         comparison.figures.pop(name, None)  # these are the columns of Fisher's test

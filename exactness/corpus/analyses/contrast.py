@@ -27,7 +27,7 @@ from .keywords import keyword_ranking, word_request
 
 
 def contrast(
-    sentences: Sentences,
+    corpus: Sentences,
     node: Node,
     other: Node,
     left: int | None = None,
@@ -66,7 +66,7 @@ def contrast(
     design = Design.checked(unit, within, equal_lengths)
     checked_window(left, right, relation)
     relation = None if relation is None else relation_names(relation)
-    contents, nodes = Contents.of(source_of(sentences)), (node, other)
+    contents, nodes = Contents.of(source_of(corpus)), (node, other)
     around = [collocate_places(contents, x, left, right, relation) for x in nodes]
     places = []
     for own, theirs, which in zip(around, around[::-1], nodes):

@@ -29,7 +29,7 @@ from .collocations import PairTables, source_for
 
 
 def offsets(
-    sentences: Sentences,
+    corpus: Sentences,
     window: int = 4,
     *,
     min_count: int = 1,
@@ -61,7 +61,7 @@ def offsets(
     request = Request("frequency", min_count, top, options)
     request.extra = request.extra or []
     window = whole_number(window, "window", 1)
-    source = source_for(sentences, request)
+    source = source_for(corpus, request)
     request.fixed = as_words(request.fixed, source)
     tables = _OffsetTables(source, window, bool(request.fixed))
     ranking = OffsetRanking(ranked(tables, request))

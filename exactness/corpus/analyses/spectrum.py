@@ -18,14 +18,22 @@ class Spectrum(NamedTuple):
     pairs: dict[int, int]
 
 
-def frequency_spectrum(sentences: Sentences) -> Spectrum:
-    """The paper's Figures 1 and 2.
+def frequency_spectrum(corpus: Sentences) -> Spectrum:
+    """Count how many words, and how many adjacent pairs, occur once, twice and so on.
 
+    Returns
+    -------
+    Spectrum
+        ``words`` and ``pairs`` each map a frequency to how many have it, as in Figures 1 and 2 of
+        Pedersen (1996).
+
+    Examples
+    --------
     >>> frequency_spectrum([["a", "b", "a", "b", "c"]])
     Spectrum(words={1: 1, 2: 2}, pairs={1: 2, 2: 1})
     """
     words, pairs = Tally(), Tally()
-    for batch in source_of(sentences).batches():
+    for batch in source_of(corpus).batches():
         words.add(batch.ids, np.zeros_like(batch.ids))
         for links in window_links([batch], 1, by_document=False):
             pairs.add(*links)
