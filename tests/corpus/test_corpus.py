@@ -127,7 +127,9 @@ def test_a_corpus_and_a_stream_give_the_same_in_any_order_of_files(tmp_path):
     assert keywords(*halves) == keywords(read_texts(paths[:2]), read_texts(paths[2:]))
 
 
-def test_plain_text_takes_under_12_bytes_a_token():
+def test_plain_text_takes_under_12_bytes_a_token(request):
+    if request.config.getoption("--tiny-blocks"):
+        pytest.skip("it measures the real block sizes")
     text = ". ".join(map(" ".join, zipf_text(300_000, words=20_000)))
     tracemalloc.start()
     corpus = Corpus.from_texts([text])

@@ -126,7 +126,9 @@ def test_the_rate_is_per_million_words():
     assert row.per_million == 200_000
 
 
-def test_long_phrases_of_duplicated_text_take_little_memory():
+def test_long_phrases_of_duplicated_text_take_little_memory(request):
+    if request.config.getoption("--tiny-blocks"):
+        pytest.skip("it measures the real block sizes")
     corpus = Corpus([np.random.default_rng(0).integers(5000, size=10_000)] * 2)
     tracemalloc.start()
     found = phrases(corpus, max_length=20, top=10, measure="dice")

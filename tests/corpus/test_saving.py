@@ -14,7 +14,7 @@ from hypothesis import given, strategies as st
 from exactness.command import main
 from exactness.corpus import Corpus, collocations, concordance, phrases, read_conllu
 from exactness.corpus.reading.objects import contents_of
-from exactness.corpus.store import container, spelling
+from exactness.corpus.store import container, ragged, spelling
 from exactness.corpus.store.ragged import Lengthening
 from exactness.corpus.text.user_words import spelt
 
@@ -104,7 +104,9 @@ def test_many_words_and_many_blocks(again, monkeypatch):
         )
 
 
-def test_an_array_widens_as_it_lengthens():
+@pytest.mark.parametrize("at_a_time", [1, 2, 3, 100])
+def test_an_array_widens_as_it_lengthens(monkeypatch, at_a_time):
+    monkeypatch.setattr(ragged, "_VALUES_AT_A_TIME", at_a_time)
     values = Lengthening(np.uint8)
     for more in np.uint8([1]), np.uint16([300]), np.uint8([2]), np.uint32([70_000]):
         values.extend(more)

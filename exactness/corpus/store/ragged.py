@@ -1,5 +1,6 @@
 """Small tools for arrays that hold runs of different lengths, laid end to end."""
 
+import mmap
 from collections.abc import Sequence
 from typing import Any
 
@@ -19,6 +20,8 @@ WordIds = Ints
 Positions = Ints
 Counts = Ints
 Bytes = NDArray[np.uint8]
+
+_VALUES_AT_A_TIME = 1 << 19
 
 
 def sums_by(groups: Ints, values: Ints, size: int) -> Ints:
@@ -71,23 +74,35 @@ class Growing:
 class Lengthening:
     """A very long array of whole numbers that is used only once it is complete.
 
-    It grows in place, where `Growing` or joining parts would hold two copies for a moment. Its type
-    widens when the values need it.
+    Joining parts would hold two copies, since the heap does not give freed parts back to the
+    system. So they wait in memory maps, and each map is dropped as soon as it has been copied.
+    The array has the widest type among the parts.
     """
 
     def __init__(self, dtype: type) -> None:
-        self._bytes, self._dtype = bytearray(), np.dtype(dtype)
+        self._maps: list[Ints] = []
+        self._waiting: list[Ints] = []
+        self._dtype, self._size, self._mapped = np.dtype(dtype), 0, 0
 
     def __len__(self) -> int:
-        return len(self._bytes) // self._dtype.itemsize
+        return self._size
 
     def extend(self, more: Ints) -> None:
-        if (wider := np.promote_types(self._dtype, more.dtype)) != self._dtype:
-            self._bytes, self._dtype = bytearray(self.finished().astype(wider).data), wider
-        self._bytes += np.ascontiguousarray(more, self._dtype).data
+        self._waiting.append(more)
+        self._dtype, self._size = np.promote_types(self._dtype, more.dtype), self._size + len(more)
+        if (size := self._size - self._mapped) >= _VALUES_AT_A_TIME:
+            room = mmap.mmap(-1, size * self._dtype.itemsize, access=mmap.ACCESS_COPY)
+            self._maps.append(np.concatenate(self._waiting, out=np.frombuffer(room, self._dtype)))
+            self._waiting, self._mapped = [], self._size
 
     def finished(self) -> NDArray[Any]:
-        return np.frombuffer(self._bytes, self._dtype)
+        """The values. This can be called only once."""
+        values, end = np.empty(self._size, self._dtype), self._size
+        for parts in self._waiting, self._maps:
+            while parts:
+                start = end - len(parts[-1])
+                values[start:end], end = parts.pop(), start
+        return values
 
 
 def packed(first: Ints | int, second: Ints | int) -> Ints:
