@@ -1,3 +1,4 @@
+import io
 import pickle
 from functools import partial
 
@@ -12,11 +13,12 @@ from exactness.corpus import (
     keywords,
     merge_phrases,
     phrases,
+    read_conllu,
     read_texts,
 )
 from exactness.corpus.reading.objects import contents_of
 
-from .samples import zipf_text
+from .samples import TREEBANK, zipf_text
 
 words = st.sampled_from("abc")
 
@@ -194,3 +196,13 @@ def test_sentences_are_not_taken_for_documents():
     rows = [["a", "b", "c"], ["a", "b"]]
     for merged in merge_phrases(corpus, found, by_document=True), merge_phrases(rows, found):
         assert list(Corpus.from_documents(merged, {"n": [1, 2]}).select(n=1)) == [["a_b", "c"]]
+
+
+def test_phrases_of_lemmas_are_not_looked_for_among_words():
+    found = phrases(read_conllu(io.StringIO(TREEBANK)).layer("lemma"), max_length=2)
+    merger = pickle.loads(pickle.dumps(PhraseMerger(found)))
+    assert merger(["strong", "tea"]) == ["strong_tea"]
+    with pytest.raises(ValueError, match="gave each word its lemma"):
+        merger("Strong teas")
+    stemming = PhraseMerger(found, tokenizer=lambda text: text.rstrip("s").split())
+    assert stemming("Strong teas") == ["strong_tea"]

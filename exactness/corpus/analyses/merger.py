@@ -13,7 +13,7 @@ from typing_extensions import Unpack
 from ..counting.ngrams import LONGEST_PHRASE
 from ..finding.phrase_lists import Phrase, PhrasesInTokens
 from ..reading.objects import source_of
-from ..results.ranking import Ranking
+from ..results.ranking import Ranking, layer_of
 from ..store.saving import AbsentFunction, State, check_format, opened_options, saved_options
 from ..store.vocabulary import TextRules, Vocabulary
 from ..text.tokenizer import TextOptions, Tokenizer, tokenizer_for
@@ -41,8 +41,9 @@ class PhraseMerger:
         What stands between the words of a merged token.
     options
         The `TextOptions` for strings. The default is those that the ranking's corpus was read with,
-        so that serving agrees with training. If that corpus came as tokens or was counted by lemma,
-        call the merger on tokens that are made in the same way.
+        so that serving agrees with training. If that corpus came as tokens, only their case is
+        known, so call the merger on tokens that are made in the same way. If it was counted by
+        another layer, such as the lemma, a string needs a ``tokenizer`` that gives that layer.
 
     Examples
     --------
@@ -93,8 +94,8 @@ class PhraseMerger:
         """The words of each stretch of a text that no phrase may run out of."""
         if isinstance(function := self._tokenizer.function, AbsentFunction):
             raise ValueError(
-                "the phrases are from a stored corpus, which keeps only the name of its tokenizer "
-                f"({function.name}); pass it again, as in PhraseMerger(found, tokenizer=function)"
+                f"the words of these phrases were made by {function.name}, which this merger does "
+                "not have; call it on tokens, or use PhraseMerger(found, tokenizer=function)"
             )
         parts = self._whole_tokenizer.prepared(text).split("\n") if self._by_line else [text]
         return chain.from_iterable(map(self._tokenizer.sentences, parts))
@@ -136,9 +137,12 @@ def _options_of(found: Found) -> dict[str, Any]:
     if not isinstance(found, Ranking):
         return {}
     vocabulary = found.words.vocabulary
-    if vocabulary.text_options is not None:
-        return dict(vocabulary.text_options)
-    return {"lowercase": spelt("Aa Aa", vocabulary) == ("aa", "aa")}
+    options = dict(
+        vocabulary.text_options or {"lowercase": spelt("Aa Aa", vocabulary) == ("aa", "aa")}
+    )
+    if (layer := layer_of(found)) != "word":
+        options["tokenizer"] = AbsentFunction(f"whatever gave each word its {layer}")
+    return options
 
 
 def checked_delimiter(delimiter: object) -> str:

@@ -157,3 +157,8 @@ class OffsetRanking(Ranking):
     def _fields(self) -> dict[str, Iterable[object]]:
         histograms = map(self.histogram, *(ids.tolist() for ids in self.words.ids))
         return super()._fields() | {"histogram": histograms}
+
+
+def layer_of(ranking: Ranking) -> str:
+    """The layer that a ranking's words are from."""
+    return ranking._feature.layer or "word"
