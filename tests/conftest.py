@@ -21,7 +21,15 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     if config.getoption("--tiny-blocks"):
-        _shrink(pytest.MonkeyPatch())
+        _shrink(patch := pytest.MonkeyPatch())
+        patch.setenv("EXACTNESS_WORKERS", "1")  # test_blocks.py has tiny blocks on threads
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--tiny-blocks"):
+        items[:] = [
+            x for x in items if "shared" not in x.fixturenames and "large" not in x.keywords
+        ]
 
 
 def _shrink(patch):

@@ -21,8 +21,13 @@ def add_sides(parser: ArgumentParser) -> None:
     text = "compare these documents of one corpus with the rest"
     add("--target", action="append", metavar="FIELD=VALUE", help=text)
     add("--by", metavar="FIELD", help="compare each group of one corpus with the rest")
-    add("--sizes", type=int, nargs=2, metavar="N", help="the true totals of two partial lists")
+    text = "the true totals of two partial lists, or - for a side that is whole"
+    add("--sizes", type=size, nargs=2, metavar="N", help=text)
     add("--names", nargs=2, metavar="NAME", help="what to call the two sides")
+
+
+def size(text: str) -> int | None:
+    return None if text == "-" else int(text)
 
 
 def add_design(parser: ArgumentParser) -> None:

@@ -19,6 +19,7 @@ from .counting.ngrams import LONGEST_PHRASE
 from .counting.shards import Shards
 from .counting.table import FeatureTable
 from .counting.words import word_table
+from .reading.frequencies import Frequencies
 from .reading.objects import Sentences, check_total, checked_counts, counts_in, source_of
 from .scoring.words import PhraseWords
 from .store.batch import Description
@@ -61,6 +62,8 @@ class DocumentCounts(Mapping[Any, int]):
     """
 
     def __init__(self, corpus: Countable = (), *, max_length: int = 1) -> None:
+        if isinstance(corpus, Frequencies) and (corpus.size or 0) > corpus.total():
+            raise ValueError("this frequency list is cut short, so give it to keywords as it is")
         self._hold(table_of([corpus], checked_lengths(1, max_length)[-1])[0])
 
     def _hold(self, table: FeatureTable) -> DocumentCounts:
@@ -165,7 +168,7 @@ class DocumentCounts(Mapping[Any, int]):
     def __getstate__(self) -> State:
         table = self._shards.total()
         (names, metadata), vocabulary = table.description, table.vocabulary
-        arrays = *table.entries, table.lengths, table.phrases, table.cuts
+        arrays = *table.entries, *table.cuts, table.lengths, table.phrases
         known = names and tuple(names), metadata, table.max_length, table.layer
         # A user's own tokenizer may not pickle.
         options = vocabulary.text_options and {**vocabulary.text_options, "tokenizer": None}
@@ -179,12 +182,11 @@ class DocumentCounts(Mapping[Any, int]):
             self._hold(FeatureTable(Vocabulary(state[1]), entries, lengths))
             return
         _, words, options, (names, metadata, max_length, layer), *arrays = state
-        *columns, lengths, phrases, cuts = map(opened_array, arrays)
-        phrases = phrases.reshape(max_length, len(cuts))
+        *columns, lengths, phrases = map(opened_array, arrays)
+        entries, cuts = Entries(*columns[:3]), Entries(*columns[3:])
+        phrases = phrases.reshape(max_length, len(phrases) // max_length)
         vocabulary, description = Vocabulary(words, options), Description(names, metadata)
-        self._hold(
-            FeatureTable(vocabulary, Entries(*columns), lengths, description, phrases, cuts, layer)
-        )
+        self._hold(FeatureTable(vocabulary, entries, lengths, description, phrases, cuts, layer))
 
     def __repr__(self) -> str:
         return f"<DocumentCounts: {self.documents:,} documents, {self._size:,} tokens>"
@@ -224,10 +226,7 @@ def table_of(
         parts = [word_table(contents, rows_are_units) for contents in texts]
         return with_phrases_of(_sum(parts), texts, max_length, min_count), parts
     parts = [_table(corpus, max_length, rows_are_units) for corpus in corpora]
-    table = _sum(parts)
-    if max_length > 1:
-        table = table.with_phrases(table.totals[len(table.vocabulary) :] >= min_count, max_length)
-    return table, parts
+    return _sum(parts).with_phrases(max_length, min_count), parts
 
 
 def _sum(parts: list[FeatureTable]) -> FeatureTable:
@@ -247,11 +246,7 @@ def _table(corpus: Countable, max_length: int, rows_are_units: bool) -> FeatureT
         return word_table(source_of(corpus), rows_are_units)
     if table.max_length < max_length:
         raise ValueError(f"these counts have no phrases of {max_length} words; {remedy}")
-    if table.max_length == max_length:
-        return table
-    return table.with_phrases(
-        table.feature_lengths[len(table.vocabulary) :] <= max_length, max_length
-    )
+    return table.with_phrases(max_length, 0)
 
 
 def _of_mapping(counts: Mapping[Any, int], max_length: int) -> FeatureTable:

@@ -127,6 +127,7 @@ def test_a_corpus_and_a_stream_give_the_same_in_any_order_of_files(tmp_path):
     assert keywords(*halves) == keywords(read_texts(paths[:2]), read_texts(paths[2:]))
 
 
+@pytest.mark.large
 def test_plain_text_takes_under_12_bytes_a_token(request):
     if request.config.getoption("--tiny-blocks"):
         pytest.skip("it measures the real block sizes")

@@ -13,6 +13,7 @@ from .samples import zipf_text
 RECIPE = Path(__file__).parents[2] / "docs" / "dask_recipe.py"
 
 
+@pytest.mark.large
 def test_two_worker_processes_give_the_single_pass_result(tmp_path):
     distributed = pytest.importorskip("dask.distributed")
     paths = [tmp_path / f"{i}.txt" for i in range(11)]

@@ -24,6 +24,7 @@ def test_folders_in_order_without_hidden_files(tmp_path):
     assert list(texts) == list(texts) == [["a"], ["b"], ["c"]]
 
 
+@pytest.mark.large
 def test_a_long_file_is_streamed_and_reads_as_a_whole():
     text = "".join(f"Word{i} isn't {'é' * (i % 7)}{'. ' * (i % 50 == 0)}" for i in range(30_000))
     stream = io.StringIO(text)

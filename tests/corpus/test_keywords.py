@@ -274,7 +274,7 @@ def test_each_group_is_compared_with_the_rest(options):
                 [getattr(x, name) for x in expected]
             )
     best = keywords(whole, by="kind", top=1, **options, **STRICT)
-    assert [(x.group, *x.words) for x in best] == [(kind, f"own {kind}") for kind in range(3)]
+    assert [(x.group, x.words[0]) for x in best] == [(kind, f"own {kind}") for kind in range(3)]
 
 
 def test_one_correction_covers_every_group():
@@ -385,3 +385,55 @@ def test_two_models_on_the_same_prompts(shared):
     answers = Corpus(read_table(shared / "corpora/labelled/answers.jsonl.xz"))
     sides = answers.select(model="gpt-4o"), answers.select(model="davinci-003")
     assert len(keywords(*sides, within="prompt", **BY_RATE)) >= 65
+
+
+def test_phrases_of_a_selection_against_its_corpus_are_those_against_the_rest():
+    texts = ["a b-c d", "a b e", "x b-c d", "x y b c d", "x y b c d z"]
+    whole = Corpus.from_texts(texts, {"side": [1, 1, 2, 2, 2]})
+    part, rest = whole.select(side=1), whole.select(side=2)
+    assert keywords(part, whole, max_length=2) == keywords(part, rest, max_length=2)
+
+
+def test_a_word_has_the_same_p_value_whatever_phrases_are_counted():
+    sides = [x[:100] for x in MARKED], TEXTS[60:]
+    alone, among = (keywords(*sides, max_length=n, fragments=True) for n in (1, 2))
+    assert {x.words: x.pvalue for x in alone} == {x.words: x.pvalue for x in among if x.length == 1}
+
+
+def test_any_partial_counts_are_taken_for_a_cut_list():
+    counts = count_words(TEXTS[60:])
+    commonest = dict(counts.most_common(100))
+    found = keywords(TEXTS[:60], commonest, sizes=(None, counts.total()), **BY_RATE)
+    assert not found and "cut short" in str(found)
+    listed = read_frequencies(io.StringIO("#Word Tokens: 1000\n1\t500\tthe\n2\t20\tof\n"))
+    assert (listed + listed).size == 2000
+    with pytest.raises(ValueError, match="give None"):
+        keywords(TEXTS[:60], commonest, sizes=(30_001, counts.total()))
+
+
+def test_the_sides_are_named_by_all_that_sets_them_apart():
+    whole = corpus(
+        TEXTS[:6], party=list("dddrrr"), name=["Ann", "Ann", "Bo", "Cy", "Cy", "Di"], era=[1] * 6
+    )
+    assert keywords(whole.select(name="Ann"), whole.select(party="r")).sides == (
+        "party d and name Ann",
+        "party r",
+    )
+    assert keywords(whole, {1: 5}).sides == ("the target", "the reference")
+
+
+def test_a_unit_that_was_asked_for_is_kept_to():
+    whole = corpus(TEXTS[:6], name=list("aaabbb"))
+    found = keywords(whole.select(name="a"), whole.select(name="b"), unit="name", alpha=0.05)
+    assert not found and "too few" in str(found)
+    answers = [["yes"]] * 90 + [["no"]] * 10, [["yes"]] * 10 + [["no"]] * 90
+    assert (
+        not keywords(*answers, **STRICT) and len(keywords(*answers, unit="document", **STRICT)) == 2
+    )
+
+
+def test_corpora_that_were_read_differently():
+    with pytest.raises(ValueError, match="lower case"):
+        keywords(Corpus.from_texts(["I do"], lowercase=False), Corpus.from_texts(["I do"]))
+    found = keywords(read_conllu(io.StringIO(TREEBANK)), Corpus.from_texts(["Tea. Ale."]))
+    assert "." not in words(found) and "Punctuation is left out" in str(found)

@@ -108,6 +108,7 @@ def test_against_nsp(shared, name, window):
         assert found == tuple(map(int, figures.split()))
 
 
+@pytest.mark.large
 def test_memory_follows_distinct_pairs_not_tokens():
     sentences = zipf_text(100_000)
 

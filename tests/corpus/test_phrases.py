@@ -126,6 +126,7 @@ def test_the_rate_is_per_million_words():
     assert row.per_million == 200_000
 
 
+@pytest.mark.large
 def test_long_phrases_of_duplicated_text_take_little_memory(request):
     if request.config.getoption("--tiny-blocks"):
         pytest.skip("it measures the real block sizes")

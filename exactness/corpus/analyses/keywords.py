@@ -8,20 +8,20 @@ from dataclasses import dataclass
 import numpy as np
 from typing_extensions import Unpack
 
-from ...core.measure import Measure
+from ...core.measure import BY_NAME, Measure
 from ..comparing.lists import Size
 from ..comparing.plan import Corpora, Plan, planned
 from ..comparing.sides import SIDE_NAMES, Design, Sides
 from ..comparing.tables import KeywordTables
-from ..documents import Countable, DocumentCounts, checked_lengths, table_of
+from ..counting.table import FeatureTable
+from ..documents import Countable, checked_lengths, table_of
 from ..finding.features import Feature, RowValues, Words, WordSequence
 from ..finding.matcher import Stretches
-from ..reading.objects import counts_in
 from ..results.ranking import KeywordRanking
 from ..scoring.options import Options, Request
 from ..scoring.pipeline import ranked
 from ..store.contents import Contents
-from ..store.metadata import matching
+from ..store.metadata import grouped
 
 #: Each group is a comparison of its own, so the time grows with their number.
 MOST_GROUPS = 5000
@@ -61,6 +61,7 @@ def keywords(
     unit
         A field, such as ``"speaker"``. Documents that share its value are pooled into one unit.
         ``"tokens"`` gives the test on tokens alone, which describes just these texts.
+        ``"document"`` takes each document for a unit of its own, even if it is a copy of another.
     within
         A field, such as ``"decade"`` or ``"prompt"``. Units are compared only with those that have
         the same value. A document with no value for `by`, `unit` or `within` is left out.
@@ -79,7 +80,8 @@ def keywords(
     top
         Keep only this many rows.
     sizes
-        The true totals of the two corpora, where their counts list only some of the words.
+        The true totals of the two corpora, where their counts list only some of the words. Give
+        None for one whose counts are whole.
     names
         What to call the two sides in the notes and the picture.
     options
@@ -98,10 +100,10 @@ def keywords(
         - ``score``: the measure, which by default is -log10 of the p-value.
         - ``pvalue``: the larger of ``token_pvalue`` and ``document_pvalue``. The last is 1 if the
           documents point the other way. A correction adds ``adjusted_pvalue``.
-        - ``log_ratio``, or the columns that ``extra`` names.
+        - ``log_ratio``, or the columns that ``extra`` names. ``dp`` is over the target alone.
 
         A row's table is that of `Table.from_corpora`. With `within`, its two sizes are weighted by
-        the strata in which the word occurs.
+        the strata in which the word occurs, and so is ``log_ratio``; ``per_million`` never is.
 
     See Also
     --------
@@ -127,6 +129,7 @@ def keywords(
     given = [target] if reference is None else [target, reference]
     _check_sides(len(given), by, request, sizes=sizes, names=names)
     table, parts = table_of(given, lengths[-1], rarest_phrase, rows_are_units=unit != "tokens")
+    _check_spelt_alike(parts)
     feature: Feature = WordSequence(table.layer)
     if by is not None:
         sides = Sides.of_groups(table, by)
@@ -134,19 +137,19 @@ def keywords(
             raise ValueError(
                 f"{by} has {sides.tested:,} values, and by takes up to {MOST_GROUPS:,}"
             )
-        plan, feature = planned(sides, design), _InGroup(table.layer, by)
+        plan, feature = planned(sides, design, None, rarest_phrase), _InGroup(table.layer, by)
     else:
         known = list(map(Size.of, given, parts, sizes or (None, None), SIDE_NAMES))
-        is_list = [
-            _is_list(corpus) or size.total > size.listed for corpus, size in zip(given, known)
-        ]
         sides = Sides.of_two(table, len(parts[0].lengths), names)
-        plan = planned(sides, design, Corpora(parts, known, is_list))
+        plan = planned(sides, design, Corpora(parts, known), rarest_phrase)
     return keyword_ranking(plan, request, feature, lengths, fragments)
 
 
-def _is_list(corpus: Countable) -> bool:
-    return not isinstance(corpus, DocumentCounts) and counts_in(corpus) is not None
+def _check_spelt_alike(parts: Sequence[FeatureTable]) -> None:
+    """Or else every word with a capital would be a keyword."""
+    cases = {x["lowercase"] for part in parts if (x := part.vocabulary.text_options)}
+    if len(cases) > 1:
+        raise ValueError("one corpus was put in lower case and the other was not; read them alike")
 
 
 def _check_sides(
@@ -157,7 +160,9 @@ def _check_sides(
     if by is not None and request.alternative not in (None, "greater"):
         raise ValueError('by lists what each group overuses, so its alternative is "greater"')
     for name, pair in pairs.items():
-        if pair is not None and (by is not None or isinstance(pair, str) or len(pair) != 2):
+        if pair is not None and by is not None:
+            raise ValueError(f"{name} are for a target and a reference, so they cannot go with by")
+        if pair is not None and (isinstance(pair, str) or len(pair) != 2):
             raise ValueError(f"{name} are two values, for a target and a reference: {pair!r}")
 
 
@@ -176,6 +181,8 @@ def keyword_ranking(
     lengths: range = range(1, 2),
     fragments: bool = False,
 ) -> KeywordRanking:
+    if plan.test:  # the evidence of the documents is shown beside any measure
+        request.tested_by = request.tested_by or BY_NAME["fisher"]
     tables = KeywordTables(plan, request, feature, lengths, fragments)
     ranking = KeywordRanking(ranked(tables, request))
     ranking.unit, ranking.notes = plan.unit, tuple(plan.notes)
@@ -206,5 +213,6 @@ class _InGroup(WordSequence):
             )
         if self.field not in columns:
             return found
-        is_own = matching(columns, self.field, [row["group"]])[documents.of_tokens(found.starts)]
+        numbers = grouped([*columns[self.field], row["group"]], self.field).numbers
+        is_own = numbers[documents.of_tokens(found.starts)] == numbers[-1]
         return Stretches(*(x[np.flatnonzero(is_own)] for x in found))

@@ -11,8 +11,9 @@ from ...arrays.arithmetic import Floats
 from ...core._numerics.fisher import quickest_log_pvalue
 from ...core.checks import count_of
 from ..counting.table import FeatureTable
+from ..documents import DocumentCounts
 from ..reading.frequencies import Frequencies
-from ..reading.objects import check_total
+from ..reading.objects import check_total, counts_in
 from ..scoring.tables import Cells
 from ..store.ragged import Ints, Mask, offsets_of
 from .sides import SIDE_NAMES
@@ -34,10 +35,13 @@ class Size(NamedTuple):
     listed: int
     #: A frequency list that was cut short hides words that are up to this frequent.
     ceiling: int
+    #: Whether it is only counts, with no documents to test.
+    is_list: bool
 
     @classmethod
     def of(cls, corpus: object, table: FeatureTable, given: int | None, name: str) -> Size:
-        listed, is_list = int(table.lengths.sum()), isinstance(corpus, Frequencies)
+        listed = int(table.lengths.sum())
+        is_list = counts_in(corpus) is not None and not isinstance(corpus, DocumentCounts)
         stated = corpus.size if given is None and isinstance(corpus, Frequencies) else given
         total = listed if stated is None else count_of(stated, f"the {name}'s size")
         check_total(total)
@@ -45,10 +49,16 @@ class Size(NamedTuple):
             raise ValueError(f"the {name} corpus has no words")
         if total < (needed := max(listed, int(table.entries.counts.max(initial=0)))):
             raise ValueError(f"the {name}'s size is {total:,}, but its counts add up to {needed:,}")
+        if total > listed and not is_list and np.count_nonzero(table.lengths) > 1:
+            raise ValueError(
+                f"the {name} has documents of {listed:,} words, so its size cannot be {total:,}; "
+                "give None for it in sizes, or - in --sizes"
+            )
         rarest = int(table.entries.counts.min()) if is_list and len(table) else 0
         if stated is not None:
-            return cls(total, listed, min(rarest, total - listed))
-        return cls(total, listed, rarest * (rarest > 1 and len(table) >= _SURE_TO_HAVE_A_HAPAX))
+            return cls(total, listed, min(rarest, total - listed), is_list or total > listed)
+        is_cut = rarest > 1 and len(table) >= _SURE_TO_HAVE_A_HAPAX
+        return cls(total, listed, rarest * is_cut, is_list)
 
 
 def with_sizes(

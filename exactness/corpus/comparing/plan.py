@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -22,8 +23,6 @@ class Corpora(NamedTuple):
 
     parts: Sequence[FeatureTable]
     sizes: Sequence[Size]
-    #: Whether each is only counts, with no documents.
-    is_list: Sequence[bool]
 
 
 class Plan(NamedTuple):
@@ -39,8 +38,10 @@ class Plan(NamedTuple):
     notes: list[str]
 
 
-def planned(sides: Sides, design: Design, corpora: Corpora | None = None) -> Plan:
-    lists = [side for side in (0, 1) if corpora and corpora.is_list[side]]
+def planned(
+    sides: Sides, design: Design, corpora: Corpora | None = None, rarest_phrase: int = 1
+) -> Plan:
+    lists = [side for side in (0, 1) if corpora and corpora.sizes[side].is_list]
     if corpora and not lists:
         sides = sides.without_overlap(corpora.parts)
     if lists and design.within is not None:
@@ -50,12 +51,18 @@ def planned(sides: Sides, design: Design, corpora: Corpora | None = None) -> Pla
         sides, values = sides.having(design.pooled_by, exempt=lists)
     if design.within is not None:
         sides = sides.within(design.within)
+    table = sides.table.only_in(sides.taking_part)
+    sides = replace(sides, table=table.with_phrases(table.max_length, rarest_phrase))
     rows = row_counts(sides)
     judged, notes = rows.counts + rows.reference_counts > 0, list[str]()
     if corpora:
         rows, judged, notes = with_sizes(rows, corpora.sizes, sides.table, corpora.parts)
+        if (marks := _one_sided_punctuation(sides.table, corpora.parts)).any():
+            judged[: len(marks)] &= ~marks
+            notes.append("Punctuation is left out, since only one corpus has it as tokens.")
 
-    units = None if design.unit == "tokens" or len(lists) == 2 else units_of(sides, values)
+    has_units = design.unit != "tokens" and len(lists) < 2
+    units = units_of(sides, values, keeps_copies=design.unit == "document") if has_units else None
     test = units and _test(sides, design, rows, units, lists)
     if not test and design.unit == "documents":
         raise ValueError(f'unit="documents" {NO_DOCUMENTS}')
@@ -64,13 +71,24 @@ def planned(sides: Sides, design: Design, corpora: Corpora | None = None) -> Pla
     return Plan(sides, rows, judged, test, unit, [line, *notes])
 
 
+def _one_sided_punctuation(table: FeatureTable, parts: Sequence[FeatureTable]) -> Mask:
+    """A treebank has punctuation as tokens, which text that was read by the tokenizer never has."""
+    if not any(x.layer for x in parts) or all(x.vocabulary.punctuation.any() for x in parts):
+        return np.zeros(0, bool)
+    return table.vocabulary.punctuation
+
+
 def _test(
     sides: Sides, design: Design, rows: RowCounts, units: DealtUnits, lists: list[int]
 ) -> UnitTest | None:
     if lists:
         side = 1 - lists[0]
-        return RecurrenceTest(units, side, rows) if units.sizes(2)[side] > 1 else None
-    is_one_against_one = len(units.groups) == 2
+        return (
+            RecurrenceTest(units, side, rows)
+            if units.sizes(2)[side] > 1 or design.pooled_by
+            else None
+        )
+    is_one_against_one = len(units.groups) == 2 and not design.pooled_by
     return None if is_one_against_one else RankTest(sides, units, rows, design.equal_lengths)
 
 
@@ -88,7 +106,11 @@ def _clauses(
     else:
         sizes = units.sizes(len(sides.labels))
         counts = [len(units.groups)] if design.by else np.delete(sizes, lists).tolist()
-        kind = f"values of {design.pooled_by}" if design.pooled_by else "documents"
+        kind = (
+            "documents"
+            if design.pooled_by in (None, "document")
+            else f"values of {design.pooled_by}"
+        )
         dealt = f"{' against '.join(f'{x:,}' for x in counts)} {kind}"
         clauses = [f"Compared {what} as {dealt}"]
         if lists:
@@ -103,6 +125,12 @@ def _clauses(
             clauses.append(f"lengths were {f'evened{some}' if test.evened else left_alone}")
     if units and units.copies:
         clauses.append(f"{_counted(units.copies, 'copy', 'copies')} counted only as tokens")
+    if (
+        units
+        and (shared := len(units.groups) - len(np.unique(units.fingerprints)))
+        and not (design.within or design.unit == "document")
+    ):
+        clauses.append(f"{_counted(shared, 'text stands', 'texts stand')} on more than one side")
     if units and units.strays:
         clauses.append(
             f"{_counted(units.strays, 'document', 'documents')} outside the main {design.within} "

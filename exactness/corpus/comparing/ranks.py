@@ -8,6 +8,7 @@ import numpy as np
 
 from ...arrays.arithmetic import Floats
 from ...arrays.ranks.family import Family
+from ...arrays.ranks.hashing import mixed
 from ...arrays.ranks.null import RankNull
 from ...arrays.ranks.totals import Totals, Units, precedence_of, rank_totals
 from ..store.ragged import Ints, offsets_of
@@ -29,7 +30,9 @@ class RankTest:
     def __init__(
         self, sides: Sides, units: DealtUnits, rows: RowCounts, equal_lengths: bool
     ) -> None:
-        precedence = precedence_of(units.fingerprints, units.groups)
+        precedence = precedence_of(
+            units.word_fingerprints, units.fingerprints + mixed(units.groups)
+        )
         thinning = Thinning(units, precedence, sides.table.feature_hashes)
         bounds = rows.groups.searchsorted(np.arange(sides.tested + 1))
         tests: list[Totals] = []

@@ -19,6 +19,7 @@ LEFT_OUT, TARGET, REFERENCE = -1, 0, 1
 SIDE_NAMES = "target", "reference"
 # Bare token lists with fewer words than this may all recur in another corpus by chance.
 _TOO_LONG_FOR_CHANCE = 20
+_MOST_MARKS = 3  # in the name of a side
 
 
 class Design(NamedTuple):
@@ -85,7 +86,9 @@ class Sides:
         sides = everything.without(numbers < 0, f"with no {field}")
         groups = np.where(sides.groups == LEFT_OUT, LEFT_OUT, numbers)
         if len(np.unique(groups[groups != LEFT_OUT])) < 2:
-            raise ValueError(f"by needs two groups or more, but all the text has the same {field}")
+            raise ValueError(
+                f"by needs two groups or more, but {field} has no two values with any text"
+            )
         return replace(sides, groups=groups, labels=found.labels, tested=len(found.labels))
 
     @cached_property
@@ -177,29 +180,32 @@ def values_of(table: FeatureTable, field: str) -> Groups:
 
 
 def _names(table: FeatureTable, targets: int) -> list[str]:
-    """Call each side by a value that all its documents have, and not all of the other's."""
+    """Call each side by the values that all its documents have, and not all of the other's."""
     parts = slice(targets), slice(targets, None)
-    names: list[str | None] = [None, None]
+    marks: list[dict[str, str]] = [{}, {}]
     for field, values in (table.description.metadata or {}).items():
         own = [_only_value(values[part], field) for part in parts]
-        for side in TARGET, REFERENCE:
-            if own[side] and own[0] != own[1] and (all(own) or not names[side]):
-                names[side] = (
-                    own[side] if all(map(_speaks_for_itself, own)) else f"{field} {own[side]}"
-                )
-        if all(own) and own[0] != own[1]:
-            break
-    return [name or f"the {usual}" for name, usual in zip(names, SIDE_NAMES)]
-
-
-def _speaks_for_itself(value: str | None) -> bool:
-    """A name such as Austen does, but 1990 or R needs its field before it."""
-    return (
-        value is not None
-        and len(value) > 2
-        and value[0].isalpha()
-        and value not in ("True", "False")
+        for side, value in enumerate(own):
+            is_known_there = any(x is not None for x in values[parts[1 - side]])
+            if value and own[0] != own[1] and (is_known_there or field == "file"):
+                marks[side][field] = value
+    if (
+        all(len(x) == 1 and _speaks_for_itself(*x.values()) for x in marks)
+        and marks[0].keys() == marks[1].keys()
+    ):
+        return [value for own in marks for value in own.values()]
+    described = (
+        " and ".join(f"{k} {x:.40}" for k, x in list(own.items())[:_MOST_MARKS]) for own in marks
     )
+    return [
+        own.get("file") or text or f"the {usual}"
+        for own, text, usual in zip(marks, described, SIDE_NAMES)
+    ]
+
+
+def _speaks_for_itself(value: str) -> bool:
+    """A name such as Austen does, but 1990 or R needs its field before it."""
+    return len(value) > 2 and value[0].isalpha() and value not in ("True", "False")
 
 
 def _only_value(values: Sequence[object], field: str) -> str | None:

@@ -18,7 +18,7 @@ from ..scoring.options import Request, Tail
 from ..scoring.order import best_first, places_by
 from ..scoring.tables import Cells, Figures, Spread, Tables
 from ..scoring.words import words_of_features
-from ..store.ragged import Ints, joined, run_bounds
+from ..store.ragged import Ints, joined, run_bounds, sums_by
 from .plan import Plan
 from .sides import REFERENCE, TARGET
 
@@ -44,8 +44,8 @@ class KeywordTables(Tables):
         in_range = table.feature_lengths >= lengths[0]
         self.family = int(np.count_nonzero(in_range & (table.totals > 0))) * plan.sides.tested
         if self._hides_fragments:
-            words = len(table.vocabulary)
-            in_range[words:] &= ~is_mostly(table.cuts, table.totals[words:])
+            cuts = sums_by(table.cuts.words, table.cuts.counts, table.width)
+            in_range &= ~is_mostly(cuts, table.totals)
         self._is_wanted = plan.judged & in_range[plan.rows.features]
         self._by_tokens: dict[tuple[str, Tail], Floats] = {}
 

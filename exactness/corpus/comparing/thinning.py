@@ -78,7 +78,7 @@ class Thinning:
     def _draws(self) -> Floats:
         """A number between 0 and 1 for each entry."""
         units, features, _ = self._units.entries
-        hashes = mixed(mixed(self._units.fingerprints)[units] ^ self._feature_hashes[features])
+        hashes = mixed(mixed(self._units.word_fingerprints)[units] ^ self._feature_hashes[features])
         return ((hashes >> np.uint64(12)).astype(np.float64) + 0.5) / 2**52
 
     @cached_property

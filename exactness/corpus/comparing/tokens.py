@@ -40,10 +40,7 @@ def row_counts(sides: Sides) -> RowCounts:
 
 def _of_each_group(sides: Sides) -> Iterator[RowCounts]:
     table, strata, width = sides.table, sides.strata, sides.table.width
-    entries = table.entries
-    if (table.lengths[~sides.taking_part] > 0).any():
-        entries = entries.take(np.flatnonzero(sides.taking_part[entries.units]))
-    lengths = np.where(sides.taking_part, table.lengths, 0)
+    entries, lengths = table.entries, table.lengths
     stratum_sizes = sums_by(strata, lengths, int(strata.max(initial=0)) + 1)
     groups, everywhere = sides.groups[entries.units], _sums(entries, width)
     for group in range(sides.tested):

@@ -23,6 +23,8 @@ class DealtUnits(NamedTuple):
     groups: Ints
     strata: Ints
     lengths: Ints
+    #: A hash of each unit's words, and one of its phrases too.
+    word_fingerprints: Hashes
     fingerprints: Hashes
     #: How many units were just copies of others.
     copies: int
@@ -33,7 +35,7 @@ class DealtUnits(NamedTuple):
         return np.bincount(self.groups, minlength=groups)
 
 
-def units_of(sides: Sides, values: Ints | None) -> DealtUnits:
+def units_of(sides: Sides, values: Ints | None, keeps_copies: bool) -> DealtUnits:
     """Documents of one group that have the same value are one unit. Without values, each is one."""
     table = sides.table
     documents: Ints = np.flatnonzero(sides.taking_part)
@@ -45,10 +47,13 @@ def units_of(sides: Sides, values: Ints | None) -> DealtUnits:
     examples[numbers] = documents
     groups, strata = sides.groups[examples], sides.strata[examples]
     lengths = sums_by(numbers, table.lengths[documents], count)
-    fingerprints = hash_sums(numbers, table.fingerprints[documents], count)
+    prints = [
+        hash_sums(numbers, x[documents], count)
+        for x in (table.word_fingerprints, table.fingerprints)
+    ]
 
-    kinds = fingerprints + mixed(packed(groups, strata))
-    kept = np.sort(np.unique(kinds, return_index=True)[1])
+    kinds = prints[1] + mixed(packed(groups, strata))
+    kept = np.arange(count) if keeps_copies else np.sort(np.unique(kinds, return_index=True)[1])
     entries = table.entries
     if len(kept) < len(table.lengths):
         renumbered, unit_of = np.full(count, _NO_UNIT), np.full(len(table.lengths), _NO_UNIT)
@@ -61,7 +66,13 @@ def units_of(sides: Sides, values: Ints | None) -> DealtUnits:
     if count < len(documents):
         keys, counts, _ = added_up(packed(entries.units, entries.words), entries.counts)
         entries = Entries(*unpacked(keys), counts)
-    columns = groups[kept], numbered(strata[kept])[1], lengths[kept], fingerprints[kept]
+    columns = (
+        groups[kept],
+        numbered(strata[kept])[1],
+        lengths[kept],
+        prints[0][kept],
+        prints[1][kept],
+    )
     strays = int(sides.documents.sum()) - len(documents)
     return DealtUnits(entries, *columns, count - len(kept), strays)
 

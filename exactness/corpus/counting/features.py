@@ -13,20 +13,20 @@ from ..store.contents import Contents, Documents, Layer
 from ..store.ragged import (
     Bytes,
     Ints,
+    Mask,
     joined,
     joined_columns,
     narrowed,
     offsets_of,
     packed,
-    run_bounds,
     sums_by,
-    sums_in_runs,
     unpacked,
 )
 from ..store.vocabulary import VocabularyBuilder
 from .ngrams import Places, recurring_ngrams
 from .table import NO_WORD, FeatureTable, distinct_columns, shared_vocabulary
 from .tally import added_up
+from .words import entries_at
 
 
 def with_phrases_of(
@@ -44,27 +44,30 @@ def with_phrases_of(
         ids[:length] = contents.ids[level.examples + np.arange(length)[:, None]]
         phrases.append(ids)
 
-        def of_block(found: Places, length: int = length) -> tuple[Entries, Ints]:
-            grams: Ints = np.arange(len(found.counts)).repeat(found.counts)
-            keys = packed(grams, document_of.take(found.places))
-            keys.sort()
-            bounds = run_bounds(keys)
-            grams, documents = unpacked(keys.take(bounds[:-1]))
-            cut = hyphen_cuts(contents.gaps, found, length)
-            return Entries(documents, grams, np.diff(bounds)), cut
+        def of_block(found: Places, length: int = length) -> tuple[Entries, Entries, int]:
+            grams = np.arange(len(found.counts)).repeat(found.counts)
+            documents, is_cut = (
+                document_of.take(found.places),
+                cuts_a_word(contents.gaps, found.places, length),
+            )
+            return (
+                entries_at(documents, grams),
+                entries_at(documents[is_cut], grams[is_cut]),
+                len(found.counts),
+            )
 
-        for block, cut in level.in_blocks(of_block):
+        for block, cut, grams in level.in_blocks(of_block):
             entries.append(block._replace(words=block.words + width))
-            cuts.append(cut)
-            width += len(cut)
-    table = Entries(*joined_columns(entries, 3))
-    return replace(words, entries=table, phrases=np.hstack(phrases), cuts=joined(cuts))
+            cuts.append(cut._replace(words=cut.words + width))
+            width += grams
+    table, cut = (Entries(*joined_columns(x, 3)) for x in (entries, cuts))
+    return replace(words, entries=table, phrases=np.hstack(phrases), cuts=cut)
 
 
-def hyphen_cuts(gaps: Bytes, found: Places, length: int) -> Ints:
-    """How often each n-gram begins or ends inside a word such as *rule-based*."""
-    before, after = gaps.take(found.places - 1), gaps[length - 1 :].take(found.places)
-    return sums_in_runs((before == HYPHEN) | (after == HYPHEN), found.counts)
+def cuts_a_word(gaps: Bytes, places: Ints, length: int) -> Mask:
+    """Whether the n-gram at each place begins or ends inside a word such as *rule-based*."""
+    is_cut: Mask = (gaps.take(places - 1) == HYPHEN) | (gaps[length - 1 :].take(places) == HYPHEN)
+    return is_cut
 
 
 def _joined(corpora: Sequence[Contents]) -> Contents:
@@ -95,5 +98,4 @@ def table_of_counts(
     entries = Entries(*unpacked(keys), counts)
     is_word = entries.words < len(vocabulary)
     sizes = sums_by(entries.units[is_word], counts[is_word], documents)
-    cuts = np.zeros(phrases.shape[1], np.int64)
-    return FeatureTable(vocabulary, entries, sizes, phrases=phrases, cuts=cuts)
+    return FeatureTable(vocabulary, entries, sizes, phrases=phrases)

@@ -34,8 +34,8 @@ class FeatureTable:
     description: Description = field(default_factory=Description)
     #: A column for each phrase, and a row for each place in the longest that was looked for.
     phrases: Ints = field(default_factory=lambda: np.empty((1, 0), np.int32))
-    #: How often each phrase begins or ends in the middle of a hyphenated word.
-    cuts: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    #: The occurrences of phrases that begin or end in the middle of a hyphenated word.
+    cuts: Entries = field(default_factory=lambda: Entries(*np.empty((3, 0), np.int32)))
     #: The layer that the words are from, if the corpus has several.
     layer: str | None = None
     #: Stand in for the documents' own fingerprints, where the entries are only parts of them.
@@ -47,7 +47,7 @@ class FeatureTable:
     @property
     def width(self) -> int:
         """The number of features."""
-        return len(self.vocabulary) + len(self.cuts)
+        return len(self.vocabulary) + len(self.phrases[0])
 
     @property
     def max_length(self) -> int:
@@ -79,7 +79,7 @@ class FeatureTable:
         owners = np.arange(len(sizes)).repeat(sizes)
         placed = mixed(packed(ranges(np.zeros_like(sizes), sizes), letters))
         words = np.append(mixed(hash_sums(owners, placed, len(sizes))), np.uint64(0))
-        phrases = np.zeros(len(self.cuts), np.uint64)
+        phrases = np.zeros(self.phrases.shape[1], np.uint64)
         for ids in self.phrases[::-1]:
             phrases = np.where(ids == NO_WORD, phrases, mixed(phrases + words[ids]))
         return np.append(words[:-1], phrases)
@@ -87,27 +87,48 @@ class FeatureTable:
     @cached_property
     def fingerprints(self) -> Hashes:
         """A hash of each document's counts. That of several documents is the sum of theirs."""
+        return self.word_fingerprints if self.max_length == 1 else self._hashed(self.entries)
+
+    @cached_property
+    def word_fingerprints(self) -> Hashes:
+        """The same for its words alone, so that they are the same whatever phrases are counted."""
         if self.given_fingerprints is not None:
             return self.given_fingerprints
-        documents, features, counts = self.entries
-        hashes = self.feature_hashes.take(features)
-        hashes *= counts.astype(np.uint64)
-        return hash_sums(documents, hashes, len(self.lengths)) + self.lengths.astype(np.uint64)
+        is_word = self.entries.words < len(self.vocabulary)
+        return self._hashed(self.entries if is_word.all() else self.entries.take(is_word))
+
+    def _hashed(self, entries: Entries) -> Hashes:
+        hashes = self.feature_hashes.take(entries.words)
+        hashes *= entries.counts.astype(np.uint64)
+        return hash_sums(entries.units, hashes, len(self.lengths)) + self.lengths.astype(np.uint64)
 
     @property
     def names(self) -> Sequence[str]:
         names = self.description.names
         return tuple(map(str, range(len(self.lengths)))) if names is None else names
 
-    def with_phrases(self, kept: Mask, max_length: int) -> FeatureTable:
-        """The table of all the words and just these phrases, none of which is any longer."""
+    def only_in(self, documents: Mask) -> FeatureTable:
+        """The table in which all the other documents are empty."""
+        if not self.lengths[~documents].any():
+            return self
+        entries, cuts = (x.take(documents[x.units]) for x in (self.entries, self.cuts))
+        return replace(self, entries=entries, cuts=cuts, lengths=self.lengths * documents)
+
+    def with_phrases(self, max_length: int, min_count: int) -> FeatureTable:
+        """The table of all the words, and of the phrases that are no longer and no rarer."""
+        if self.max_length == 1:
+            return self
+        kept = (self.feature_lengths <= max_length) & (self.totals >= min_count)
+        kept[: len(self.vocabulary)] = True
         if kept.all() and max_length == self.max_length:
             return self
-        features = np.append(np.ones(len(self.vocabulary), bool), kept)
-        documents, old, counts = self.entries.take(features[self.entries.words])
-        entries = Entries(documents, (features.cumsum(dtype=np.int32) - 1)[old], counts)
-        phrases = self.phrases[:max_length, kept]
-        return replace(self, entries=entries, phrases=phrases, cuts=self.cuts[kept])
+        numbers = kept.cumsum(dtype=np.int32) - 1
+        entries, cuts = (
+            x._replace(words=numbers[x.words]).take(kept[x.words])
+            for x in (self.entries, self.cuts)
+        )
+        phrases = self.phrases[:max_length, kept[len(self.vocabulary) :]]
+        return replace(self, entries=entries, phrases=phrases, cuts=cuts)
 
     @staticmethod
     def sum_of(parts: Sequence[FeatureTable]) -> FeatureTable:
@@ -115,21 +136,24 @@ class FeatureTable:
         vocabulary, words = shared_vocabulary([part.vocabulary for part in parts])
         spelt = [np.append(ids, NO_WORD)[part.phrases] for part, ids in zip(parts, words)]
         phrases, numbers = distinct_columns(np.hstack(spelt).astype(np.int32))
-        own = np.split(numbers + len(vocabulary), np.cumsum([len(part.cuts) for part in parts]))
+        own = np.split(numbers + len(vocabulary), np.cumsum([x.shape[1] for x in spelt]))
         features = [np.append(*both).astype(np.int32) for both in zip(words, own)]
         firsts = offsets_of(np.array([len(part.lengths) for part in parts])).tolist()
-        entries = Entries(
-            joined([part.entries.units + first for part, first in zip(parts, firsts)]),
-            joined([ids.take(part.entries.words) for part, ids in zip(parts, features)]),
-            joined([part.entries.counts for part in parts]),
-        )
+
+        def stacked(each: list[Entries]) -> Entries:
+            return Entries(
+                joined([own.units + first for own, first in zip(each, firsts)]),
+                joined([ids.take(own.words) for own, ids in zip(each, features)]),
+                joined([own.counts for own in each]),
+            )
+
         return FeatureTable(
             vocabulary,
-            entries,
+            stacked([part.entries for part in parts]),
             joined([part.lengths for part in parts]),
             _joined_descriptions(parts),
             phrases,
-            sums_by(numbers, joined([part.cuts for part in parts]), phrases.shape[1]),
+            stacked([part.cuts for part in parts]),
             _common_layer(parts),
         )
 

@@ -25,6 +25,12 @@ class Frequencies(Counter[str]):
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (dict(self),), {"size": self.size}
 
+    def __add__(self, other: Counter[str]) -> Frequencies:  # type: ignore[override]
+        both, sizes = Frequencies(super().__add__(other)), [self.size, getattr(other, "size", None)]
+        if any(sizes):
+            both.size = (sizes[0] or self.total()) + (sizes[1] or other.total())
+        return both
+
     def copy(self) -> Frequencies:
         other = Frequencies(self)
         other.size = self.size

@@ -55,7 +55,7 @@ def draw_keywords(ranking: KeywordRanking, cells: Cells, top: int, ax: Axes | No
     for side, colour in (directions >= 0, BLUE), (directions < 0, ORANGE):
         shown = side & ~is_pale
         draw_dots(ax, effect[shown], evidence[shown], never[shown], colour, 9)
-        rows = np.flatnonzero(side)
+        rows = np.flatnonzero(side & (evidence > 0))
         share = top if side.all() else (top + (colour == BLUE)) // 2
         scores = ranking.figures["score"][rows]
         is_falling = len(rows) < 2 or scores[0] >= scores[-1]
@@ -129,7 +129,9 @@ def draw_groups(ranking: KeywordRanking, top: int, ax: Axes | None) -> Figure:
     across = min(len(panels), max(3, ceil(sqrt(len(panels))))) or 1
     down, tallest = ceil(len(panels) / across) or 1, max(map(len, panels), default=1)
     size = _PANEL_WIDTH * max(across, 2), 0.9 + down * (0.6 + ROW_HEIGHT * 0.8 * tallest)
-    figure, grid = pyplot.subplots(down, across, figsize=size, layout="constrained", squeeze=False)
+    figure, grid = pyplot.subplots(
+        down, across, figsize=size, layout="constrained", squeeze=False, sharex=True
+    )
     passes, scores = _passing(ranking), with_edges(ranking.figures["score"])[0]
     for rows, name, panel in zip(panels, map(shortened, places), grid.flat):
         labels = _labels(ranking.take(rows))

@@ -12,7 +12,7 @@ import numpy as np
 from ...arrays.arithmetic import Floats, spans
 from ...core.measure import Definition
 from ..counting.cuts import Cuts
-from ..counting.features import hyphen_cuts
+from ..counting.features import cuts_a_word
 from ..counting.ngrams import Places, recurring_ngrams
 from ..finding.features import WordSequence
 from ..finding.tags import TagPattern
@@ -131,7 +131,10 @@ class PhraseTables(Tables):
         def admitted_counts(length: int, found: Places) -> Ints:
             admitted = np.ones(len(found.counts), bool)
             if cuts_hyphens:
-                admitted &= ~is_mostly(hyphen_cuts(gaps, found, length), found.counts)
+                admitted &= ~is_mostly(
+                    sums_in_runs(cuts_a_word(gaps, found.places, length), found.counts),
+                    found.counts,
+                )
             if self._tags:
                 matches = self._tags.matches(found.places, length)
                 admitted &= 2 * sums_in_runs(matches, found.counts) >= found.counts
