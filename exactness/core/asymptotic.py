@@ -31,7 +31,8 @@ _MOST_CHI2_DF = 10**9
 def g_test(table: TableLike) -> Result[float]:
     """The likelihood-ratio test: G2 = 2 sum n log(n/m), against chi-squared.
 
-    For a 2x2 table this is also Dunning's -2 log lambda.
+    For a 2x2 table this is also Dunning's -2 log lambda. The result has the `statistic` G2,
+    `pvalue`, `log_pvalue` and `df`.
 
     >>> round(g_test([[17, 229], [935, 1381647]]).statistic, 6)
     124.522403
@@ -43,7 +44,8 @@ def chi2_test(table: TableLike, *, correction: bool = False) -> Result[float]:
     """Pearson's test: X2 = sum (n - m)**2 / m, against chi-squared.
 
     `correction` is Yates's, for 2x2 tables. It moves each count half a unit towards its
-    expected value, but never past it.
+    expected value, but never past it. The result has the `statistic` X2, `pvalue`, `log_pvalue`
+    and `df`.
 
     >>> round(chi2_test([[8, 4667], [15820, 14287173]]).statistic, 4)
     1.5489
@@ -76,7 +78,8 @@ def chi_squared_result(statistic: Number, df: int) -> Result[float]:
 def t_test(table: TableLike, alternative: Alternative = "two-sided") -> Result[float]:
     """The t-test of Church and others: (n11 - m11) / sqrt(n11), with N - 1 degrees of freedom.
 
-    With n11 = 0 the estimate of the variance is 0, and the statistic and p are NaN.
+    The result has the `statistic` t, `pvalue`, `log_pvalue` and `df`. With n11 = 0 the estimate of
+    the variance is 0, and the statistic and p are NaN.
 
     >>> round(t_test([[8, 15820], [4667, 14287173]]).statistic, 6)
     0.999932
@@ -91,6 +94,8 @@ def one_sample_t_test(
     mean: float, variance: float, size: int, mu: float, alternative: Alternative = "two-sided"
 ) -> Result[float]:
     """Whether a sample of this `mean`, sample `variance` and `size` has the population mean `mu`.
+
+    The result has the `statistic` t, `pvalue`, `log_pvalue` and `df`.
 
     >>> round(one_sample_t_test(169, 2600, 200, 158).statistic, 4)
     3.0509

@@ -96,7 +96,7 @@ def fisher_exact(
     # A typical call takes a microsecond, so plain ints are checked here, without a call.
     match table:
         case [[a, b], [c, d]] if type(a) is type(b) is type(c) is type(d) is int and b >= 0 <= c:
-            plain = digits is None and (alternative == "greater" or alternative == "two-sided")
+            plain = digits is None and alternative in ("greater", "two-sided")
             if plain and not midp and is_sparse(a, b, c, d, alternative):
                 right_tail = log_at_least_one if a == 1 else log_at_least_several
                 log_pvalue: Any = right_tail(FLOATS, a, b, c, d)
@@ -106,7 +106,7 @@ def fisher_exact(
             counts: Counts = (a, b), (c, d)
             if a < 0 or d < 0 or a + b + c + d > LARGEST_TOTAL:
                 counts_of(table)  # says what is wrong
-            if alternative is not None and plain:
+            if plain and alternative is not None:
                 log_pvalue = general_log_pvalue(FLOATS, a, b, c, d, alternative, 0.5 if midp else 1)
                 return result_of(sample_odds_ratio(FLOATS, a, b, c, d), log_pvalue)
         case _:

@@ -99,11 +99,21 @@ def _starts_with_labels(cells: list[list[Any]], columns: list[Label]) -> bool:
     """A pivot in Polars, or a crosstab after ``reset_index``, has its labels in a column."""
     if len(columns) < 2 or not cells or columns[0] is None:
         return False
+    firsts = [str(row[0]).lower() for row in cells]
+    others = [name for name in columns[1:] if name not in _NAMES_OF_TOTALS]
+    if len(set(firsts)) < len(firsts):
+        return False
+    if answers(others) and answers(firsts) and columns[0] not in _ANSWERS:
+        return True
     if all(isinstance(row[0], str | bool) for row in cells):
-        return not any(str(row[0]).isdigit() for row in cells) or type(cells[0][1]) is not str
-    # Numbers are labels under a variable's name, beside columns that are named for values.
-    is_value = [str(x).isdigit() or x in _ANSWERS for x in columns if x not in _NAMES_OF_TOTALS]
-    return len(is_value) > 2 and not is_value[0] and all(is_value[1:])
+        return len(columns) > 2
+    is_value = [str(name).isdigit() or name in _ANSWERS for name in (columns[0], *others)]
+    if len(others) > 1 and not is_value[0] and all(is_value[1:]):
+        raise ValueError(
+            f"the column {columns[0]!r} may hold the rows' labels; drop it if it does, and pass "
+            "frame.to_numpy() if it holds counts"
+        )
+    return False
 
 
 def _sums_of_the_rest(table: Labelled) -> list[int]:

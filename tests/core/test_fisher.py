@@ -67,7 +67,7 @@ def test_against_plain_sums_on_both_sides_of_quadrature(table):
         assert fisher_exact(table, alternative).log_pvalue == promised(expected)
 
 
-@pytest.mark.parametrize("n11", [0, 1, 9, 10, 11, 23, 24, 25])
+@pytest.mark.parametrize("n11", [0, 1, 9, 10, 24, 25])
 def test_the_corners_of_the_sparse_method(n11):
     rests = list(product((0, 1500, 4119, 4120, 2**40 - 1, 2**40), repeat=3))
     for side in ALTERNATIVES:

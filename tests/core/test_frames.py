@@ -102,3 +102,17 @@ def test_a_reports_labels_follow_their_counts():
     report = table.report(["absent", "present"], ["yes", "no"])
     assert (report.row_labels, report.column_labels) == (("present", "absent"), ("yes", "no"))
     assert table.report().row_labels == ("True", "False")
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [
+        ({"dose": [1, 2, 5], "0": [4, 5, 6], "1": [3, 2, 1]}, "'dose' may hold the rows' labels"),
+        ({"group": ["a", "b", "c"], "outcome": [1, 0, 1]}, "must be a number"),
+        ({"group": ["a", "a", "b"], "x": [1, 0, 1], "y": [1, 1, 0]}, "must be a number"),
+    ],
+)
+def test_a_first_column_that_is_not_clearly_labels_is_refused(columns, message):
+    for frame in pandas.DataFrame(columns), polars.DataFrame(columns):
+        with pytest.raises((TypeError, ValueError), match=message):
+            fisher_exact(frame)

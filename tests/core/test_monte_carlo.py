@@ -95,9 +95,9 @@ SMALL = [
 CORNERS = [[[20, 0, 0], [0, 20, 0], [0, 0, 20]], [[40, 3, 0, 9, 1], [2, 50, 31, 1, 12]]]
 
 
-def bursty(counts, documents):
+def bursty(counts, documents, size=1000):
     counts = counts + [0] * (documents - len(counts))
-    return [counts, [1000 - n for n in counts]], oracle.log(oracle.bursty_pvalue(counts, 1000))
+    return [counts, [size - n for n in counts]], oracle.log(oracle.bursty_pvalue(counts, size))
 
 
 def diagonal(size, count):
@@ -107,7 +107,7 @@ def diagonal(size, count):
 
 
 SMALL += [(table, fisher_exact(table).log_pvalue) for table in CORNERS]
-SMALL += [bursty([12, 9, 5, 2, 1, 1], 60), bursty([9], 100), diagonal(4, 30)]
+SMALL += [bursty([12, 9, 5, 2, 1, 1], 60), bursty([9], 50, 10**9), diagonal(4, 30)]
 
 
 @pytest.mark.parametrize(("table", "log_p"), SMALL)
@@ -145,8 +145,11 @@ def test_too_many_draws_are_refused_with_the_number_that_would_do(shape):
 
 
 def test_the_estimate_is_never_zero_and_is_one_without_evidence():
-    far = [[900, 0], [0, 900]]
-    assert exact_conditional_test(far).log_pvalue == pytest.approx(fisher_exact(far).log_pvalue)
+    for far in [[900, 0], [0, 900]], [[10**30, 0], [0, 10**30]]:
+        assert not exact_conditional_test(far, samples=9).is_upper_bound
+        assert exact_conditional_test(far, samples=9).log_pvalue == pytest.approx(
+            fisher_exact(far).log_pvalue
+        )
     assert exact_conditional_test([[5, 2], [0, 0]]).pvalue == 1
 
 

@@ -44,7 +44,7 @@ def test_is_a_value():
 
 @pytest.mark.parametrize("function", TAKES_A_TABLE)
 def test_any_rows_of_counts(function):
-    rows = [[200, 100], [250, 255]]
+    rows = [[200, 180], [250, 255]]
     for same in (
         Table(rows),
         tuple(map(tuple, rows)),
@@ -52,7 +52,7 @@ def test_any_rows_of_counts(function):
         np.array(rows, np.uint8),
         np.array(rows, np.float32),
         [[np.uint8(n) for n in row] for row in rows],
-        [[200.0, 100], [250, 255]],
+        [[200.0, 180], [250, 255]],
     ):
         assert function(same) == function(rows)
 

@@ -34,6 +34,7 @@ STEPS = 20_000_000
 _STEPS_PER_TABLE, _STEPS_PER_PILOT_CELL = 150, 5_000
 _FIRST_SIZE, _CELLS_AT_A_TIME = 1000, 2_000_000
 _LONGEST_SEARCH = 2**40
+_ROUNDING = 1e-13
 
 
 class Estimate(NamedTuple):
@@ -59,7 +60,7 @@ def small_log_pvalue(
             estimate = _estimate(log_weights)
             size = _more(estimate, _GOOD / sqrt(max(effort, 1)), tables.steps / steps)
     # The observed table is itself extreme, so an estimate well below its probability is wrong.
-    plausible = estimate.log_pvalue > log_probability(rows) - log(2)
+    plausible = estimate.log_pvalue > log_probability(rows) * (1 + _ROUNDING) - log(2)
     return estimate if plausible and estimate.relative_error <= _SETTLED else None
 
 

@@ -12,35 +12,27 @@ column against all the others, and resampling corrects what that misses.
 
 from bisect import bisect
 from collections.abc import Callable, Iterable
-from itertools import accumulate, pairwise, repeat
+from itertools import accumulate, repeat
 from math import exp, lgamma, log, sqrt
-from operator import add, mul, sub
+from operator import add, sub
 from typing import NamedTuple
 
 from ..any_shape import Rows, log_probability, margins
 from ..memo import Memo
 from ..urns import LGAMMA_BELOW, Urn, mode_and_variance
+from .curves import Curve, Grid, added, grid_between, interpolated, level
 from .extreme import centred_term
+from .resampling import resampled, traced
 from .tables import Cell
 
-# Counts are drawn by bins, which cover so many tilted sigmas and a few counts more.
-_BINS, _SIGMAS, _SPARE_COUNTS = 32, 6, 6
-_GROWTH = 5  # near the least or the most that a cell can hold, a bin is this much nearer than wide
+# The even bins cover so many tilted sigmas, and a few counts more.
+_SIGMAS, _SPARE_COUNTS = 6, 6
 _CHECKS_FOR_RESAMPLING = 25
 _DOMINANT_SHARE = 0.8
 # A step is one bin weighed, some 0.2 microseconds.
 _STEPS_PER_DRAW, _STEPS_PER_URN, _STEPS_PER_HUGE_BIN = 6, 40, 40
 _MOST_OUTLOOK_STEPS = 10**6
-
-Curve = Callable[[int], float]
-
-
-def _level(n: int) -> float:
-    return 0.0
-
-
-def _added(one: Curve, other: Curve) -> Curve:
-    return lambda n: one(n) + other(n)
+_COUNTS_RECUR_UP_TO = 500  # so that their costs are looked up, however dear they are to compute
 
 
 class Population(NamedTuple):
@@ -55,12 +47,6 @@ class Population(NamedTuple):
     founders: list[int]
 
 
-class _Grid(NamedTuple):
-    edges: list[int]
-    middles: list[int]
-    log_widths: list[float]
-
-
 class OutOfWorkError(Exception):
     """The tables took more steps than they were given."""
 
@@ -71,8 +57,9 @@ class TiltedTables:
         self._row_totals, self._column_totals = row_totals, column_totals = margins(rows)
         self._total = total = sum(row_totals)
         self._costs: Memo[int, Memo[int, float]] = Memo(lambda product: Memo(self._cost(product)))
-        self._grids = Memo(_grid)
-        self._steps_per_bin = 1 if total < LGAMMA_BELOW else _STEPS_PER_HUGE_BIN
+        self._grids = Memo(grid_between)
+        is_huge = total >= LGAMMA_BELOW and column_totals[-2] > _COUNTS_RECUR_UP_TO
+        self._steps_per_bin = _STEPS_PER_HUGE_BIN if is_huge else 1
         #: The work done so far.
         self.steps = 0
         width = len(column_totals)
@@ -92,7 +79,7 @@ class TiltedTables:
         log_mean = log(mean)
         return lambda n: lgamma(n + 1) - n * log_mean + mean
 
-    def _grid_for(self, urn: Urn) -> _Grid:
+    def _grid_for(self, urn: Urn) -> Grid:
         marked, others, draws = urn
         low, high = max(0, draws - others), min(marked, draws) + 1
         if self._power <= 0 or high - low <= _SPARE_COUNTS:
@@ -110,17 +97,17 @@ class TiltedTables:
         def shared(outlook: Curve) -> Curve:
             return lambda n: share * outlook(n)
 
-        outlooks: list[Curve] = [_level]
+        outlooks: list[Curve] = [level]
         sizes = self._row_totals
         for size, later in zip(sizes[-2:0:-1], accumulate(reversed(sizes))):
             urn = column, self._total - column, size + later
-            ahead = _added(tilted(later), outlooks[-1])
+            ahead = added(tilted(later), outlooks[-1])
             outlooks.append(
                 self._joined(tilted(size), size, ahead, tilted(size + later), urn)
                 if share
-                else _level
+                else level
             )
-        return [_level, *map(shared, reversed(outlooks))]
+        return [level, *map(shared, reversed(outlooks))]
 
     def _joined(self, here: Curve, size: int, ahead: Curve, base: Curve, urn: Urn) -> Curve:
         """Less `base`, the log weight of all the ways to divide a count between here and ahead.
@@ -138,9 +125,9 @@ class TiltedTables:
             rests = map(ahead, map(sub, repeat(n), grid.middles))
             top, masses = self._masses(grid, map(add, map(here, grid.middles), rests))
             values.append(top + log(sum(masses)) - base(n))
-        return _interpolated(knots, values)
+        return interpolated(knots, values)
 
-    def _masses(self, grid: _Grid, heights: Iterable[float]) -> tuple[float, list[float]]:
+    def _masses(self, grid: Grid, heights: Iterable[float]) -> tuple[float, list[float]]:
         """The log of the largest bin's mass, and each bin's in units of that."""
         logs = list(map(add, heights, grid.log_widths))
         self.steps += _STEPS_PER_URN + len(logs) * self._steps_per_bin
@@ -149,7 +136,7 @@ class TiltedTables:
         top = max(logs)
         return top, list(map(exp, map(sub, logs, repeat(top))))
 
-    def _block(self, product: int, outlook: Curve = _level) -> Curve:
+    def _block(self, product: int, outlook: Curve = level) -> Curve:
         cost = self._costs[product]
         weights: Memo[int, float] = Memo(lambda n: outlook(n) - self._power * cost[n])
         return weights.__getitem__
@@ -158,7 +145,7 @@ class TiltedTables:
         """By what is left of the last few columns, the outlook for row i's count in them."""
         row, left = self._row_totals[i], sum(self._row_totals[i:])
 
-        def tilted(total: int, size: int, outlook: Curve = _level) -> Curve:
+        def tilted(total: int, size: int, outlook: Curve = level) -> Curve:
             mine, theirs = self._costs[row * total], self._costs[(left - row) * total]
             return lambda n: outlook(size - n) - self._power * (mine[n] + theirs[size - n])
 
@@ -168,7 +155,7 @@ class TiltedTables:
             if len(sizes) == 1:
                 return lambda n: down(size - n)
             right = sum(self._column_totals[j + 1 :])
-            ahead = _added(tilted(right, later), outlooks[sizes[1:]])
+            ahead = added(tilted(right, later), outlooks[sizes[1:]])
             base, urn = tilted(column + right, size + later), (row, left - row, size + later)
             return self._joined(tilted(column, size, down), size, ahead, base, urn)
 
@@ -188,10 +175,8 @@ class TiltedTables:
         """A count for each table's cell, and the log of the chance that it had."""
         row, below = self._row_totals[i], sum(self._row_totals[i + 1 :])
         column, *later = self._column_totals[j:]
-        cell, rest_of_column = (
-            self._block(row * column),
-            self._block(below * column, self._down[j][i + 1]),
-        )
+        cell = self._block(row * column)
+        rest_of_column = self._block(below * column, self._down[j][i + 1])
         rest_of_row, all_else = self._block(row * sum(later)), self._block(below * sum(later))
         expected = tuple(c * (row + below) // self._total for c in later)
         own_outlook = self._columns_compete or len(later) == 1
@@ -230,6 +215,7 @@ class TiltedTables:
         columns, left = [[c] * size for c in column_totals], self._total
         log_weights, costs, log_chances = [0.0] * size, [0.0] * size, [0.0] * size
         history: list[tuple[list[Cell], list[int] | None]] = []
+        rows_per_check = 1 + len(row_totals) // _CHECKS_FOR_RESAMPLING
         for i, row_total in enumerate(row_totals[:-1]):
             row, others, draws = [], [left] * size, [row_total] * size
             left, outlooks = left - row_total, self._row_outlooks(i)
@@ -243,13 +229,8 @@ class TiltedTables:
             columns = [list(map(sub, marked, counts)) for marked, counts in zip(columns, row)]
             costs = self._with_costs(costs, row_total, row)
             parents = None
-            if i < len(row_totals) - 2 and not (i + 1) % (
-                1 + len(row_totals) // _CHECKS_FOR_RESAMPLING
-            ):
-                promises = [-power * cost for cost in self._with_costs(costs, left, columns)]
-                for j, counts in enumerate(columns):
-                    outlook = Memo(self._down[j][i + 1])
-                    promises = list(map(add, promises, map(outlook.__getitem__, counts)))
+            if i < len(row_totals) - 2 and (i + 1) % rows_per_check == 0:
+                promises = self._promises(i + 1, costs, columns)
                 log_mean, parents = resampled(list(map(add, log_weights, promises)), uniform)
                 if parents:
                     log_weights = [log_mean - promises[k] for k in parents]
@@ -257,11 +238,11 @@ class TiltedTables:
                     columns = [[counts[k] for k in parents] for counts in columns]
             history.append((row, parents))
         costs = self._with_costs(costs, left, columns)
-        cells, founders = _traced(history, size)
+        cells, founders = traced(history, size)
         log_scale = log_probability(self._rows) + sum(
             self._costs[r * c][n]
-            for r, counts_ in zip(row_totals, self._rows)
-            for c, n in zip(column_totals, counts_)
+            for r, observed in zip(row_totals, self._rows)
+            for c, n in zip(column_totals, observed)
         )
         cells += columns
         blocks = zip(cells[-len(columns) - 2], cells[-len(columns) - 1], cells[-2], cells[-1])
@@ -275,67 +256,15 @@ class TiltedTables:
             founders,
         )
 
+    def _promises(self, i: int, costs: list[float], columns: list[Cell]) -> list[float]:
+        """The log tilted weight of all the ways to finish each table from row i on."""
+        costs = self._with_costs(costs, sum(self._row_totals[i:]), columns)
+        promises = [-self._power * cost for cost in costs]
+        for outlooks, counts in zip(self._down, columns):
+            promises = list(map(add, promises, map(Memo(outlooks[i]).__getitem__, counts)))
+        return promises
+
     def _with_costs(self, costs: list[float], row_total: int, row: list[Cell]) -> list[float]:
         for c, counts in zip(self._column_totals, row):
             costs = list(map(add, costs, map(self._costs[row_total * c].__getitem__, counts)))
         return costs
-
-
-def resampled(
-    log_weights: list[float], uniform: Callable[[], float]
-) -> tuple[float, list[int] | None]:
-    """The log of the mean weight and, if the weights are uneven, tables chosen in proportion."""
-    top, size = max(log_weights), len(log_weights)
-    weights = [exp(x - top) for x in log_weights]
-    *cumulative, total = accumulate(weights)
-    log_mean, start = top + log(total / size), uniform()
-    if 2 * total**2 > size * sum(map(mul, weights, weights)):
-        return log_mean, None
-    return log_mean, [bisect(cumulative, (k + start) * total / size) for k in range(size)]
-
-
-def _traced(
-    history: list[tuple[list[Cell], list[int] | None]], size: int
-) -> tuple[list[Cell], list[int]]:
-    """The cells of the tables that survived, and their founders."""
-    cells: list[Cell] = []
-    line = list(range(size))
-    while history:
-        row, parents = history.pop()
-        line = [parents[k] for k in line] if parents else line
-        cells += [list(map(counts.__getitem__, line)) for counts in reversed(row)]
-    return cells[::-1], line
-
-
-def _grid(bounds: tuple[int, int, int, int]) -> _Grid:
-    """Even bins from `start` to `stop`, finer next to `low` and `high`, and wide ones beyond."""
-    low, start, stop, high = bounds
-    step = -(-(stop - start) // _BINS)
-    cuts = {
-        *range(start, stop, step),
-        stop,
-        low,
-        high,
-        start - (start - low) // 6,
-        stop + (high - stop) // 6,
-    }
-    distance = 1
-    while step > 1 and distance < _GROWTH * step:
-        cuts.update([low + distance] * (start == low), [high - distance] * (stop == high))
-        distance += max(distance // _GROWTH, 1)
-    edges = sorted(cuts)
-    middles = [(i + j - 1) // 2 for i, j in pairwise(edges)]
-    return _Grid(edges, middles, [log(j - i) for i, j in pairwise(edges)])
-
-
-def _interpolated(knots: list[int], values: list[float]) -> Curve:
-    """Straight lines between the knots, and level beyond them."""
-
-    def curve(n: int) -> float:
-        k = bisect(knots, n)
-        if k in (0, len(knots)):
-            return values[-1 if k else 0]
-        share = (n - knots[k - 1]) / (knots[k] - knots[k - 1])
-        return values[k - 1] + share * (values[k] - values[k - 1])
-
-    return Memo(curve).__getitem__
