@@ -91,8 +91,14 @@ def _labelled(frame: Any) -> Labelled:
 def _pandas_labels(axis: Any) -> list[Label]:
     if axis.name is None and axis.dtype.kind in "iu":  # a crosstab's axes always have names
         return [None] * len(axis)
-    levels = (label if isinstance(label, tuple) else (label,) for label in axis)
-    return [" ".join(map(str, parts)).strip().lower() for parts in levels]
+    parts = [label if isinstance(label, tuple) else (label,) for label in axis]
+    # A pivot table adds a level that only names its values.
+    levels = [level for level in zip(*parts) if len(set(level)) > 1]
+    return [" ".join(map(str, x)).strip().lower() for x in (zip(*levels) if levels else parts)]
+
+
+def _is_value(label: Label) -> bool:
+    return str(label).isdigit() or label in _ANSWERS
 
 
 def _starts_with_labels(cells: list[list[Any]], columns: list[Label]) -> bool:
@@ -103,12 +109,12 @@ def _starts_with_labels(cells: list[list[Any]], columns: list[Label]) -> bool:
     others = [name for name in columns[1:] if name not in _NAMES_OF_TOTALS]
     if len(set(firsts)) < len(firsts):
         return False
-    if answers(others) and answers(firsts) and columns[0] not in _ANSWERS:
+    values = [text for text in firsts if text not in _NAMES_OF_TOTALS]
+    if answers(others) and answers(values) and columns[0] not in _ANSWERS:
         return True
     if all(isinstance(row[0], str | bool) for row in cells):
         return len(columns) > 2
-    is_value = [str(name).isdigit() or name in _ANSWERS for name in (columns[0], *others)]
-    if len(others) > 1 and not is_value[0] and all(is_value[1:]):
+    if len(others) > 1 and not _is_value(columns[0]) and all(map(_is_value, others)):
         raise ValueError(
             f"the column {columns[0]!r} may hold the rows' labels; drop it if it does, and pass "
             "frame.to_numpy() if it holds counts"
@@ -127,10 +133,9 @@ def _are_margins(table: Labelled, i: int, j: int) -> bool:
     name, label = table.columns[j], table.rows[i]
     if name is None or name.isdigit() or label not in (name, None):
         return False
-    could_be_a_category = label is None or table.rows == table.columns == sorted(
-        map(str, table.rows)
-    )
-    if could_be_a_category and name not in _NAMES_OF_TOTALS:
+    in_sorted_place = table.rows == table.columns == sorted(map(str, table.rows))
+    among_words = not all(map(_is_value, table.without_row(i).rows))
+    if name not in _NAMES_OF_TOTALS and (label is None or (in_sorted_place and among_words)):
         raise ValueError(
             f"the column {name!r} and row {i + 1} are the sums of the others, so they may be "
             "totals; drop them if they are, and pass frame.to_numpy() if they are counts"

@@ -71,7 +71,9 @@ def test_yes_comes_first(answers):
         frame,
         frame[::-1],
         frame.reset_index(),
-        crosstab(*answers, margins=True),
+        crosstab(*answers, margins=True, margins_name="zusammen"),
+        crosstab(*answers, margins=True).reset_index(),
+        items(*answers).assign(n=1).pivot_table(["n"], "a", "b", aggfunc="sum", margins=True),
         pandas.read_csv(io.StringIO(frame.to_csv()), index_col=0),
         pivot.pivot("b", index="a", values="n", aggregate_function="sum"),
     ):
