@@ -89,8 +89,8 @@ def test_larger_tables_take_no_options(options):
 
 @given(larger_tables())
 def test_mid_p_against_enumeration(table):
-    others = [p for _, p in oracle.tables_like(table)]
-    observed = next(p for other, p in oracle.tables_like(table) if other == table)
+    tables, others = zip(*oracle.tables_like(table))
+    observed = others[tables.index(table)]
     expected = sum(p / (1 + (p == observed)) for p in others if p <= observed)
     assert fisher_exact(table, midp=True).pvalue == relative(expected if others[1:] else 1, 1e-13)
 

@@ -113,6 +113,7 @@ SMALL += [bursty([12, 9, 5, 2, 1, 1], 60), bursty([9], 50, 10**9), diagonal(4, 3
 @pytest.mark.parametrize(("table", "log_p"), SMALL)
 def test_a_small_p_has_its_true_size_and_an_honest_error(monkeypatch, table, log_p):
     monkeypatch.setattr(importance, "_FIRST_SIZE", 400)
+    monkeypatch.setattr(importance, "_PILOT_SIZE", 40)
     monkeypatch.setattr(importance, "_GOOD", 0.09)
     result = exact_conditional_test(table, samples=1000)
     assert result.weighted_samples and result.standard_error < 0.1 * result.pvalue
@@ -146,10 +147,9 @@ def test_too_many_draws_are_refused_with_the_number_that_would_do(shape):
 
 def test_the_estimate_is_never_zero_and_is_one_without_evidence():
     for far in [[900, 0], [0, 900]], [[10**30, 0], [0, 10**30]]:
-        assert not exact_conditional_test(far, samples=9).is_upper_bound
-        assert exact_conditional_test(far, samples=9).log_pvalue == pytest.approx(
-            fisher_exact(far).log_pvalue
-        )
+        result = exact_conditional_test(far, samples=9)
+        assert not result.is_upper_bound
+        assert result.log_pvalue == pytest.approx(fisher_exact(far).log_pvalue)
     assert exact_conditional_test([[5, 2], [0, 0]]).pvalue == 1
 
 
