@@ -6,7 +6,6 @@ so all the walks of a batch go together with no checks on the way.
 """
 
 from functools import cache
-from math import log
 from typing import Any
 
 import numpy as np
@@ -25,8 +24,8 @@ Counts = NDArray[np.float32]
 #: Below this total no log probability passes 2**13, so it fits 64 bits in units of 2**-50.
 TOTALS_BELOW = 8192
 _UNIT = 2.0**-50
-_LOG_2 = 0xB17217F7D1CF79ABC9E3B398  # in units of 2**-96
-_TIE = 5  # units: eight roundings, of just over half a unit each
+_LOG_2_UNITS, _LOG_2_REST = 780_414_346_020_669, 0.9011101459167  # log 2 in units, and the fraction
+_TIE = 8  # units: the errors of eight log factorials, each under one
 # Up to this total, two probabilities that differ do so by over 100 units.
 _NO_NEAR_TIES_UP_TO = 46
 _DEPTH = 33.0  # a tail is followed until it has fallen by exp(-_DEPTH), which is 5e-15
@@ -35,11 +34,9 @@ _DEPTH = 33.0  # a tail is followed until it has fallen by exp(-_DEPTH), which i
 @cache
 def _log_factorials() -> Any:
     """They wrap around at 64 bits, which leaves any sum that fits as it is."""
-    units = (
-        ((int(power) * _LOG_2 + int(log(mantissa) * 2.0**96) + (1 << 45)) >> 46) % 2**64
-        for mantissa, power in listed_factorials(TOTALS_BELOW)
-    )
-    return np.array(list(units), np.uint64).view(np.int64)
+    mantissas, powers = map(np.array, zip(*listed_factorials(TOTALS_BELOW)))
+    rest = np.rint(np.log(mantissas) / _UNIT + powers * _LOG_2_REST)
+    return powers.astype(np.int64) * _LOG_2_UNITS + rest.astype(np.int64)
 
 
 def _log_product(first: Any, *counts: Any) -> Any:
