@@ -202,3 +202,27 @@ def test_the_columns_of_a_frequency_list(capsys):
     assert (
         printed(capsys, arguments.format("two") + " --word-column 2 --count-column d") == expected
     )
+
+
+def test_saving_replaces_only_a_saved_corpus(capsys):
+    assert "not replaced" in failure(capsys, "save --output texts/a.txt texts/b.txt")
+    corpus = Corpus(read_texts("texts/a.txt"))
+    with pytest.raises(FileExistsError, match="not a saved corpus"):
+        corpus.save("texts/a.txt")
+    assert Path("texts/a.txt").read_text() == "Strong tea"
+    Path("empty").touch()
+    corpus.save("empty")
+    corpus.save("empty")
+    assert Corpus.open("empty").size == 2
+
+
+@pytest.mark.parametrize(
+    ("options", "hint"),
+    [
+        ("--tokenizer builtins:print", "list of strings, not None"),
+        ("--encoding base64", "one for text"),
+        ("--stop-words english", " en,"),
+    ],
+)
+def test_a_wrong_option_is_told_what_would_work(capsys, options, hint):
+    assert hint in failure(capsys, f"words texts {options}")

@@ -162,6 +162,12 @@ class Inputs:
 
     def stop_words(self, names: list[str]) -> StopList:
         """Join some lists. Each name is a file if there is such a file, and else a language."""
+        for name in names:
+            if name.isalpha() and name not in FUNCTION_WORDS and not os.path.exists(name):
+                raise ValueError(
+                    f"--stop-words takes a file or a language's code, and {name} is neither; the "
+                    f"codes are {', '.join(FUNCTION_WORDS)}"
+                )
         return all_of(
             [
                 stop_words_of(name)

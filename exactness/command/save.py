@@ -17,11 +17,13 @@ def add_save_command(command: Callable[..., ArgumentParser]) -> None:
 
 def save(options: dict[str, Any]) -> str:
     """Save the corpus, and return a line that says what was saved."""
+    from ..corpus.store.container import check_replaceable
     from .inputs import Inputs, held  # the parser must load without the extra
 
     if (path := options["output"]) == "-":
         raise ValueError("a saved corpus is opened as a file, so --output must name one")
     check_writable(path)
+    check_replaceable(path)
     (sentences,) = Inputs(options).read((options["paths"], options.get("input")))
     corpus = held(sentences)
     corpus.save(path)

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,6 +11,9 @@ from typing import Any, BinaryIO, TextIO
 Destination = str | os.PathLike[str] | TextIO
 #: A JSON file can hold half of an emoji, which UTF-8 cannot. It is written as JSON writes it.
 AS_UTF_8: dict[str, Any] = {"encoding": "utf-8", "errors": "backslashreplace"}
+#: A spreadsheet may run text that starts like this, so in CSV it gets an apostrophe before it.
+#: The last four signs are full-width ones.
+FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20])")
 
 
 def check_writable(path: str | os.PathLike[str]) -> None:

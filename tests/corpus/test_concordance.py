@@ -152,3 +152,10 @@ def test_forms_count_the_lines_and_lead_back_to_them():
         assert sum(row.count for row in forms) == len(some)
     by_lemma = concordance(read_conllu(io.StringIO(TREEBANK)), "tea*").forms("lemma")
     assert [(x.form, x.share) for x in by_lemma] == [("tea", 1)]
+
+
+def test_a_phrase_of_tags_has_the_lines_that_it_counts():
+    tags = ex.read_tagged(io.StringIO("tea/N and/C ale/N &/C jam/N ./P x/N y/P\n")).layer("tag")
+    rows = ex.word_list(tags, max_length=3)
+    assert {("N", "C"): 1, ("N", "P"): 1}.items() <= {x.words: x.count for x in rows}.items()
+    assert [len(concordance(tags, row)) for row in rows] == [row.count for row in rows]

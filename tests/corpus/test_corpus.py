@@ -156,3 +156,19 @@ def test_document_counts_pickle_and_add_up(some, others):
     if whole.size:
         assert keywords(sum(parts), reference) == keywords(whole, reference)
     assert sum(parts).documents == sum(any(text) for text in some + others)
+
+
+@pytest.mark.parametrize("unit", ["D", "s", "ns"])
+def test_dates_are_chosen_alike_however_they_came(unit):
+    days = np.array(["2020-01-01", "NaT", "2020-01-02"], f"M8[{unit}]")
+    waits = np.array([1, 2, 3], "m8[D]").astype(f"m8[{unit}]")
+    written = ["2020-01-01T00:00:00Z", None, "2020-01-01T00:00:01"]
+    sizes = np.array([0.1, 0.2, 0.3], np.float32)
+    fields = {"day": days, "wait": waits, "written": written, "size": sizes}
+    corpus = Corpus.from_texts(["a", "b", "c"], fields)
+    assert corpus.metadata["day"][0].year == 2020 and corpus.metadata["wait"][1].days == 2
+    for day in "2020-01-01", datetime(2020, 1, 1), datetime(2020, 1, 1).date(), days[0]:
+        assert corpus.select(day=day).documents == corpus.select(written=day).documents == ("0",)
+    assert corpus.select(size=0.1, wait=waits[0]).documents == ("0",)
+    with pytest.raises(ValueError, match=r"are '2020-01-01[^']*', '2020-01-02[^']*'$"):
+        corpus.select(day="1999")

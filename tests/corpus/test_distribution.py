@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from exactness.corpus import Corpus, concordance, distribution
+from exactness.corpus import Corpus, concordance, distribution, read_conllu
 
 CORPUS = Corpus.from_texts(
     ["Tea, tea and tea.", "Tea or ale", "Ale", "", "Tea too", "More tea now please"],
@@ -69,3 +69,13 @@ def test_the_picture_has_a_piece_for_each_document():
     assert list(ax.lines[0].get_xdata()) == [950, 2000]
     for part in rows[:0], rows[:1], distribution(CORPUS, "tea", by="genre")[:0]:
         assert not part.plot(figure().subplots()).axes[0].collections[0].get_paths()
+
+
+def test_documents_that_share_a_name_have_a_row_each():
+    rows = [("1", "tea"), ("1", "ale"), ("1 (2)", "tea"), ("2", "tea")]
+    text = "".join(f"# newdoc id = {name}\n1\t{word}" + "\t_" * 8 + "\n\n" for name, word in rows)
+    corpus = read_conllu(io.StringIO(text))
+    found = [
+        (x.document, x.count, len(concordance(corpus, x))) for x in distribution(corpus, "tea")
+    ]
+    assert sorted(found) == [("1 (1)", 1, 1), ("1 (2)", 1, 1), ("1 (3)", 0, 0), ("2", 1, 1)]

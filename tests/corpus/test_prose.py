@@ -80,3 +80,43 @@ def test_a_web_page_gives_what_a_browser_shows():
     )
     assert read(page) == [["menu"], ["strong", "tea", "café", "noir"], ["ale"], ["jam"]]
     assert read(f"<html><p>Free</p><div>{START}</div><p>Tea<div>{END}</div>Terms") == [["tea"]]
+
+
+@pytest.mark.parametrize(
+    ("page", "words"),
+    [
+        ("<p>A &lt;script&gt;</p><p>b</p><p>&lt;/script&gt; c</p>", "a script b script c"),
+        ("<p>A &lt;!--</p><p>b</p><p>--&gt; c</p>", "a b c"),
+        ("<p>List&lt;Label&gt; &lt;p&gt; &amp;amp;</p>", "list label p amp"),
+        ("<div><nav>menu</div><p>Real text</p>", "real text"),
+        ("<nav><nav>one</nav><div>two</div>three</nav>Real text", "real text"),
+        ("<div><nav>menu<main>Real text</main></div>", "real text"),
+        ("<body><nav>menu<p>Real text</p></body>", "menu real text"),
+        ("<div><select><option>one</div>Real text", "real text"),
+        ('the city<sup><a href="#f">2</a></sup> grew 1<sup>st</sup>', "the city 2 grew 1st"),
+        ('<sup>12</sup>In town<sup><a href="#f">b</a></sup>', "12 in town b"),
+    ],
+)
+@pytest.mark.parametrize("markup", ["drop", "keep"])
+def test_a_page_gives_the_words_that_it_shows(page, words, markup):
+    sentences = read_texts(io.StringIO(page), input="html", markup=markup)
+    assert [word for sentence in sentences for word in sentence] == words.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("A &lt;script&gt; b &lt;/script&gt; c", "a script b script c"),
+        ("&lt;!-- a --&gt; b", "a b"),
+        ("List&lt;Label&gt; or Vec<Option>", "list label or vec option"),
+        ('city<sup><a href="#f">2</a></sup> grew 1<sup>st</sup>', "city 2 grew 1st"),
+        ("I don\xb4t see Fig. 3 of Jan. 5", "i don't see fig 3 of jan 5"),
+    ],
+)
+def test_a_string_loses_no_word_and_stays_one_sentence(text, words):
+    assert tokenize(text) == list(Corpus.from_texts([text])) == [words.split()]
+
+
+def test_a_paragraph_with_figures_below_it_is_prose():
+    text = "It would be a yellow creature with a long tail. " * 4 + "\nHP: 20" * 6
+    assert len(list(read_texts(io.StringIO(text)))) == 5

@@ -10,6 +10,7 @@ from exactness.corpus import (
     read_conllu,
     read_frequencies,
     read_vertical,
+    word_list,
 )
 from exactness.corpus.reading import vertical
 from exactness.corpus.store import builder
@@ -445,3 +446,14 @@ def test_a_table_is_not_read_as_a_stop_list(tmp_path, text):
 def test_conllu_plus_with_no_ids():
     text = "# global.columns = FORM UPOS\n3\tNUM\n#\tSYM\n\n# text = tea\ntea\tNOUN\n"
     assert shown(read_conllu(stream(text))) == "3 #|tea"
+
+
+def test_our_own_word_list_is_read_back_whole(tmp_path):
+    words = ["@ann", "'@ann", "-", "=x", "'tis", "tea", "tea"]
+    word_list([words]).to_csv(tmp_path / "a.csv")
+    assert read_frequencies(tmp_path / "a.csv") == Counter(words)
+
+
+def test_dots_between_thousands_are_named_as_a_cause():
+    with pytest.raises(ValueError, match="dots between its thousands"):
+        read_frequencies(io.StringIO("der;1.234\ndie;987\n"))

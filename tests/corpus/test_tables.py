@@ -228,3 +228,16 @@ def test_a_damaged_table_is_read_or_refused_but_never_crashes(text, changes):
 def test_a_stray_quote_in_a_tsv_swallows_no_rows():
     corpus = read_table(stream('n\ttext\n1\t"Tea\nNA\tale\n3\tjam"\n4\t"Old\nale"\n'))
     assert list(corpus) == [["tea"], ["ale"], ["jam"], ["old", "ale"]]
+
+
+def test_one_tables_own_file_column_leaves_the_others_their_names(tmp_path):
+    (tmp_path / "a.csv").write_text("file,text\nmine,tea\n")
+    (tmp_path / "b.csv").write_text("text\nale\n")
+    assert read_table(tmp_path).metadata["file"] == ("mine", str(tmp_path / "b.csv"))
+
+
+def test_the_nameless_index_of_pandas_is_no_field(tmp_path):
+    pytest.importorskip("pyarrow")
+    frame = pytest.importorskip("pandas").DataFrame({"text": list("abc"), "n": 1}, [5, 2, 9])
+    frame.to_parquet(tmp_path / "a.parquet")
+    assert list(read_table(tmp_path / "a.parquet").metadata) == ["n"]

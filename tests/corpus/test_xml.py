@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from exactness.corpus import read_xml
+from exactness.corpus import concordance, read_xml
 
 PLAY = """<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc><titleStmt>
 <title>The Mill</title><author><name>A. Lee</name><idno>7</idno></author></titleStmt></fileDesc>
@@ -84,3 +84,22 @@ def test_a_play_as_it_was_found(shared):
     corpus = read_xml(shared / "corpora/as-found/romeo-and-juliet.tei.xml.gz", "sp")
     assert len(corpus.documents) == 841 and set(corpus.metadata["act"]) == {None, 1, 2, 3, 4, 5}
     assert next(iter(corpus.select(who="#Juliet_Rom"))) == ["how", "now", "who", "calls"]
+
+
+@pytest.mark.parametrize(
+    ("inside", "words"),
+    [
+        ("a &lt;script&gt; b &lt;/script&gt; &lt;label&gt;", "a script b script label"),
+        ("a <app> <rdg>red</rdg> <rdg>blue</rdg> </app> door", "a red door"),
+        ("a <app><rdgGrp><rdg>blue</rdg><lem>red</lem></rdgGrp></app> door", "a red door"),
+        ('city<hi rend="sup">2</hi> 1<hi rend="sup">st</hi>', "city 2 1st"),
+    ],
+)
+def test_no_word_is_lost_or_run_into_another(inside, words):
+    assert list(read_xml(io.StringIO(f"<TEI><p>{inside}</p></TEI>"))) == [words.split()]
+
+
+def test_escaped_markup_is_quoted_as_it_reads_and_is_html_only_in_a_feed():
+    (line,) = concordance(read_xml(io.StringIO("<a>Q&amp;A &lt;b&gt; tea</a>")), "tea")
+    assert line.left.strip() == "Q&A <b>"
+    assert list(read_xml(io.StringIO("<rss><item>&lt;b&gt;tea</item></rss>"))) == [["tea"]]

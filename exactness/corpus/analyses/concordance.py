@@ -45,7 +45,8 @@ def concordance(
     node
         A word, a phrase such as ``"green tea"``, a pattern such as ``"strong*"``, a query such as
         ``'[tag="ADJ"] [lemma="tea"]'``, a compiled regular expression, or a set of any of these.
-        :doc:`/queries` has the rules. A row of any result finds the occurrences that it counts.
+        :doc:`/queries` has the rules. A row of any result finds its own lines, which are the
+        occurrences that it counts, except in `collocates`, `contrast` and `offsets`.
     near, left, right
         Keep the lines that have this node up to `left` tokens before or `right` tokens after.
     context

@@ -25,7 +25,8 @@ def distribution(corpus: Sentences, node: Node, by: str = "document") -> Distrib
     by
         A field of the documents' metadata, such as ``"year"``. Values that differ only in case or
         in stray space are one value. Documents that have no value are left out, and a note says
-        so. The default gives a row for each document.
+        so. The default gives a row for each document. Those that share a name are numbered, as in
+        ``minutes (1)`` and ``minutes (2)``.
 
     Returns
     -------

@@ -50,7 +50,8 @@ def offsets(
         A row for each pair, with ``word1``, ``word2``, its ``count`` and the ``expected`` count.
         ``mean`` is the mean of its offsets, and ``sd`` their sample standard deviation. The
         ``score`` is -sd, or NaN for a pair seen once. A row also has a ``histogram``, which is a
-        dict from offset to count.
+        dict from offset to count. A word paired with itself has no first and second, so each such
+        pair is counted from both ends: "no no" has a count of 2, with the offsets -1 and 1.
 
     Examples
     --------

@@ -42,6 +42,8 @@ def _reasons(text: object, contents: Contents, occurs: Callable[[str], bool]) ->
         if guess != text and occurs(guess):
             yield f"does not occur in the corpus; {guess!r} does"
     words = [str(x) for x in spelt(text, vocabulary)]
+    if len(words) > 1 and (merged := "_".join(words)) in vocabulary.numbers:
+        yield f"is one token in this corpus; try {merged!r}"
     loose = " ".join(
         '"' + re.escape(x).replace(r"\*", ".*").replace('"', r"\"") + '"' for x in words
     )

@@ -1,6 +1,7 @@
 """What a row of a ranking counts. Each kind of feature finds its own occurrences in a corpus."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -50,7 +51,13 @@ class WordSequence(Feature):
     def find(self, contents: Contents, words: Words, row: RowValues) -> Stretches:
         first, *rest = (_token(contents, word) for word in words)
         gap = AfterGap(contents.gaps, SPACE)
-        return matches(contents, chained([first, *(preceded(x, gap) for x in rest)]))
+        found = matches(contents, chained([first, *(preceded(x, gap) for x in rest)]))
+        if not rest:
+            return found
+        # As in `Contents.goes_on`, it is the word that makes a token punctuation, in any layer.
+        vocabulary, ids = contents.layers["word"]
+        tokens = ids[found.starts[:, None] + np.arange(len(words))]
+        return found.where(~vocabulary.punctuation[tokens].any(axis=1))
 
 
 @dataclass(frozen=True)
@@ -155,12 +162,24 @@ class NodeInGroup(Feature):
 
 
 def values_of(contents: Contents, field: str) -> Sequence[object]:
-    """Each document's value of a field. The field ``"document"`` is its name."""
+    """Each document's value of a field. The field ``"document"`` is its name, made distinct."""
     documents = contents.documents
     fields: dict[str, Sequence[object]] = {"document": (), **(documents.metadata or {})}
     if field == "document" and not fields[field]:
-        return documents.names or range(len(documents.starts) - 1)
+        return _told_apart(documents.names or ()) or range(len(documents.starts) - 1)
     return column_of(fields, field)
+
+
+def _told_apart(names: Sequence[str]) -> Sequence[str]:
+    """Documents that share a name are numbered, as in "minutes (1)" and "minutes (2)"."""
+    counts, seen, distinct = Counter(names), Counter[str](), []
+    for name in names:
+        label = name
+        while counts[label] > (label == name):
+            seen[name] += 1
+            label = f"{name} ({seen[name]})"
+        distinct.append(label)
+    return distinct
 
 
 @dataclass(frozen=True)

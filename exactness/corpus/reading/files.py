@@ -29,6 +29,12 @@ class File:
         self, source: Path | Member | IO[Any], encoding: str, errors: str = "strict"
     ) -> None:
         codecs.lookup_error(errors)
+        try:
+            "".encode(encoding)  # Python has codecs that are not for text, such as base64
+        except LookupError:
+            raise LookupError(
+                f"unknown encoding: {encoding}; name one for text, such as utf-8 or cp1252"
+            ) from None
         self._source, self.encoding, self.errors = source, codecs.lookup(encoding).name, errors
         name = source if isinstance(source, Path) else getattr(source, "name", None)
         if isinstance(source, Member):

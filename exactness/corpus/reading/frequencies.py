@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from typing import Any
 
+from ...core.writing import FORMULA
 from ..text.tokenizer import Tokenizer
 from .files import File, Paths, files_of
 from .list_layouts import NUMBER, WHOLE_CORPUS, Column, layout_of, rates_error
@@ -13,6 +14,7 @@ from .list_layouts import NUMBER, WHOLE_CORPUS, Column, layout_of, rates_error
 _WHOLE = re.compile(r"(\d{1,16})\.0")
 _POWER = re.compile(r"(\d)(?:\.(\d{1,15}))?([eE])\+?(0?\d|1[0-5])")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[,'\u2019\xa0\u202f ]\d{3}){1,5}")
+_DOTTED = re.compile(r"[1-9]\d{0,2}(?:\.\d{3}){1,5}")
 _TOTAL = re.compile(r"\W*(?:totals?|grand total|sum)\W*", re.IGNORECASE)
 
 
@@ -101,7 +103,8 @@ def _entries_and_size(
             raise file.fault(line, f"expected a word and a count in {width} fields: {cells!r:.80}")
         n = _count(file, line, cells[count])
         if word < len(cells) and cells[word]:  # uniq -c counts the empty lines too
-            entries.append((cells[word], n))
+            entry = cells[word]
+            entries.append((entry[1:] if entry[0] == "'" and FORMULA.match(entry) else entry, n))
     for i in (0, -1) if len(entries) > 2 else ():
         (name, n), others = entries[i], sum(n for _, n in entries) - entries[i][1]
         # "total" is a word too, unless its count is the sum. "[TOTAL]" never is one.
@@ -126,6 +129,12 @@ def _count(file: File, line: int, text: str) -> int:
         if is_from_r or len(decimals) == exponent:
             return int(power[1] + decimals.ljust(exponent, "0"))
         raise file.fault(line, f"the count {text} has lost digits; export it as a whole number")
+    if _DOTTED.fullmatch(text):
+        raise file.fault(
+            line,
+            f"{text!r} may be a count with dots between its thousands, or one of a list of rates; "
+            "export whole counts, with no separators",
+        )
     if NUMBER.fullmatch(text) and not text.startswith("-"):
         raise rates_error(file, line, text)
     raise file.fault(line, f"{text!r:.40} is not a count")

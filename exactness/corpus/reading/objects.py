@@ -125,8 +125,9 @@ def items_of(sentences: Any) -> Iterable[Any]:
     kind = type(sentences).__name__
     if hasattr(sentences, "tocoo"):
         raise TypeError(
-            "a sparse matrix holds counts, not sentences; pass PairCounts.from_matrix(matrix, "
-            "rows, columns) for pairs, or dict(zip(words, totals)) for words"
+            "a sparse matrix holds counts, not sentences; pass DocumentCounts.from_matrix(matrix, "
+            "words) for documents, PairCounts.from_matrix(matrix, rows, columns) for pairs, or "
+            "dict(zip(words, totals)) for words"
         )
     if is_frame(sentences) or isinstance(sentences, np.matrix):
         raise TypeError(

@@ -15,6 +15,7 @@ from .files import File
 _Numbered = tuple[int | str, dict[str, Any]]
 
 _CHARACTERS_AT_A_TIME, _RECORDS_AT_A_TIME = 1 << 20, 1 << 10
+_PANDAS_INDEX = "__index_level_"  # the start of its name for an index that had none
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff\x1e]*")
 
 
@@ -116,9 +117,8 @@ def arrow_rows(
                 holds_text = f"{text}.".startswith(f"{name}.")
                 if "binary" in str(column.type) and name == text:
                     column = column.cast(pyarrow.large_string())
-                if holds_text or (
-                    "binary" not in str(column.type) and (fields is None or name in fields)
-                ):
+                is_wanted = not name.startswith(_PANDAS_INDEX) if fields is None else name in fields
+                if holds_text or (is_wanted and "binary" not in str(column.type)):
                     columns[name] = column.to_pylist()
             numbers = range(done + 1, (done := done + len(table)) + 1)
             if text is None or text in columns:

@@ -70,13 +70,14 @@ def read_table(
         raise TypeError(f"text takes the name of a column, not {text!r:.60}")
     tokenizer, files = tokenizer_for(options), files_of(paths, encoding, errors)
     numbers: list[tuple[File, Sequence[int | str]]] = []
-    metadata = Fields(fields)
+    metadata, headings = Fields(fields), {file: set[str]() for file in files}
 
     def passages() -> Iterator[Passage]:
         for file in files:
             for rows in rows_in(file, text, fields, input):
                 texts = _texts(file, rows, text, rows.columns.pop(text))
                 numbers.append((file, rows.numbers))
+                headings[file].update(rows.columns)
                 metadata.add(rows, file.name)
                 yield from zip(texts, repeat(True))
 
@@ -85,8 +86,13 @@ def read_table(
     names = [f"{file.name}:{number}" for file, some in numbers for number in some]
     columns = metadata.columns()
     if len(files) > 1:
-        places = [x for file, some in numbers for x in repeat(file.fields, len(some))]
-        columns = columns_of_records(places) | columns
+        sources = [x for file, some in numbers for x in repeat(file, len(some))]
+        places = {file: file.fields for file in files}
+        ours = columns_of_records(list(map(places.__getitem__, sources)))
+        for name in ours.keys() & columns.keys():  # a table's own column serves its own rows
+            choices = zip(sources, columns[name], ours[name])
+            columns[name] = tuple(own if name in headings[x] else our for x, own, our in choices)
+        columns = ours | columns
     return Corpus(contents.described(names, columns))
 
 

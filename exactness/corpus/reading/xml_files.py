@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from typing_extensions import Unpack
 
 from ..store.metadata import columns_of_records
+from ..text.markup import guarded
 from ..text.passages import Passage
 from ..text.tokenizer import TextOptions, tokenizer_for
 from .corpus import Corpus
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 _TEI_TEXTS = ("TEI", "TEI.2", "bncDoc")
 _TEI_ROOTS = (*_TEI_TEXTS, "teiCorpus", "teiCorpus.2")
+_FEED_ROOTS = ("rss", "feed", "RDF")  # whose text is HTML in its turn
 _DEEPEST = 250  # elements, one inside the next
 #: The text of a document, and its fields.
 _Document = tuple[str, dict[str, str]]
@@ -109,7 +111,7 @@ class _Parser:
         from xml.parsers.expat import ParserCreate
 
         self._file, self._document, self._text, self._skip = file, document, text, skip
-        self._is_tei = self._found_text = False
+        self._is_tei = self._is_feed = self._found_text = False
         self._names: dict[str, None] = {}
         # For each open element: its fields with those that it inherits, and whether it is skipped.
         self._open: list[tuple[dict[str, str], bool]] = []
@@ -168,7 +170,7 @@ class _Parser:
             self._tree.start(tag, attributes)
 
     def _settle_defaults(self, root: str) -> None:
-        self._is_tei = root in _TEI_ROOTS
+        self._is_tei, self._is_feed = root in _TEI_ROOTS, root in _FEED_ROOTS
         whole = _TEI_TEXTS if root.startswith("teiCorpus") else [root]
         self._documents = {_local(self._document)} if self._document else set(whole)
         usual = TEI_APPARATUS if self._is_tei else {"teiHeader"}
@@ -201,7 +203,7 @@ class _Parser:
         if (speaker := element.find("speaker")) is not None:
             fields = {"speaker": _plain_text(speaker).rstrip(".:")} | fields
         text = "\n\n".join(text_of(part, self._skipped, self._is_tei) for part in parts)
-        self._finished.append((text, fields))
+        self._finished.append((text if self._is_feed else guarded(text), fields))
 
     def _characters(self, text: str) -> None:
         if self._tree_depth is not None:

@@ -27,11 +27,13 @@ _INLINE = _names(
     "w c pc mw g hi emph seg foreign persName placeName orgName rs term ref choice app subst add "
     "supplied unclear corr reg expan ex lem milestone anchor b i em strong span a sub sup"
 )
-_RUNNING_TEXT = _names("p ab s u l head stage item cell para sentence") | _INLINE
+_RUNNING_TEXT = _names("rdg p ab s u l head stage item cell para sentence") | _INLINE
 _LINE_BREAKS = _names("l lb pb cb br")
 # Their children are alternatives, or parts of one word, so the space between them is only layout.
 _WITHOUT_SPACES = _names("choice app subst")
 _AS_FIRST_WRITTEN = _names("sic orig abbr am")
+# Of the readings in an apparatus, the first of these that it has is the text.
+_READINGS = ("lem", "rdgGrp/lem", "rdg", "rdgGrp/rdg")
 # No XML can hold these characters. They mark a word's end, a break inside a word, and a line break.
 _WORD_END, _JOIN, _LINE_BREAK = "\x01", "\x02", "\x03"
 _AROUND_A_JOIN = re.compile(r"[-\xad\xac\u2010\u2e17]?(?<! ) *\x02[ \x02\x03]*")
@@ -48,6 +50,8 @@ def text_of(element: "Element", skipped: Collection[str], is_tei: bool) -> str:
             pieces.append(text.replace("\n", " ") if is_tei or text.isspace() else text)
 
     def walk(parent: "Element") -> None:
+        if parent.tag == "app" and "rdg" in skipped:
+            parent = next((x for path in _READINGS for x in parent.iterfind(path)), parent)
         has_spaces = not (is_tei and parent.tag in _WITHOUT_SPACES)
         own_text = "".join(filter(None, [parent.text, *(child.tail for child in parent)]))
         is_running = parent.tag in _RUNNING_TEXT or bool(own_text.strip())
@@ -81,4 +85,5 @@ def _edge(element: "Element", is_in_running_text: bool) -> str:
         return _JOIN if element.get("break") == "no" else _LINE_BREAK
     if element.tag in _BLOCKS or not (is_in_running_text or element.tag in _INLINE):
         return "\n\n"
-    return ""
+    is_raised = element.tag == "sup" or element.get("rend", "").startswith("sup")
+    return " " if is_raised and "".join(element.itertext())[:1].isdigit() else ""

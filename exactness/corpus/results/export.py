@@ -5,7 +5,6 @@ its logs, so that it keeps its size.
 """
 
 import os
-import re
 import sys
 from collections.abc import Callable, Collection, Iterable
 from functools import partial
@@ -17,13 +16,11 @@ import numpy as np
 
 from ...core.display import LOG_SMALLEST_FLOAT, format_pvalue, full_pvalue
 from ...core.optional_packages import require
-from ...core.writing import Destination, writing_bytes, writing_text
+from ...core.writing import FORMULA, Destination, writing_bytes, writing_text
 
 Columns = dict[str, Any]
 PathOrBytes = str | os.PathLike[str] | BinaryIO
 
-# The last four signs are full-width ones.
-_FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20])")
 _NOT_IN_JSON = {"nan": "null", "inf": repr(sys.float_info.max), "-inf": repr(-sys.float_info.max)}
 _MOST_EXCEL_ROWS, _LONGEST_EXCEL_TEXT, _WIDEST_EXCEL_COLUMN = 1_048_575, 32_767, 60
 _NUMBER_WIDTH = 11
@@ -71,7 +68,7 @@ def _rounded(x: float) -> str:
 def write_csv(file: Destination, parts: Iterable[Columns], guard_formulas: bool) -> None:
     # The csv module cannot quote words and leave bare a number that is too small for a float.
     def quoted(text: str) -> str:
-        if guard_formulas and _FORMULA.match(text):
+        if guard_formulas and FORMULA.match(text):
             text = "'" + text
         return '"' + text.replace('"', '""') + '"'
 

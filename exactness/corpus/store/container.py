@@ -32,6 +32,17 @@ _PAGES_WRITTEN_AT_A_TIME = 16
 Path = str | os.PathLike[str]
 
 
+def check_replaceable(path: Path) -> None:
+    """A saved corpus may take the place of another, but never that of a text or any other file."""
+    if os.path.isfile(path):
+        with open(path, "rb") as file:
+            if not SIGNATURE.startswith(file.read(10)):
+                raise FileExistsError(
+                    f"{os.fspath(path)} is not a saved corpus, so it is not replaced; choose a "
+                    "new name, such as novels.corpus"
+                )
+
+
 def write_arrays(path: Path, version: int, about: object, arrays: list[NDArray[Any]]) -> None:
     """Write the file whole or not at all. `about` is anything that JSON can hold."""
     sections = [np.ascontiguousarray(x).view(np.uint8) for x in arrays]

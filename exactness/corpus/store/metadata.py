@@ -19,10 +19,16 @@ Columns = dict[str, tuple[object, ...]]
 _NAMING_FIELDS = ("document", "file")
 _MISSING_AS_TEXT = ("nan", "<NA>", "NaT")
 _NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?")
+_MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)[ t](\d\d:\d\d)(:\d\d)?(\.\d+)?(z|[-+][\d:]+)?")
+_FINER_THAN_PYTHON = ("ns", "ps", "fs", "as")
 
 
 def as_list(column: Any) -> list[Any]:
     """The plain Python values of any iterable, array or data-frame column."""
+    if isinstance(column, np.ndarray) and column.dtype.kind in "mM":
+        # In units that Python's own types lack, the values would become integers.
+        if column.dtype.kind == "m" or np.datetime_data(column.dtype)[0] in _FINER_THAN_PYTHON:
+            column = column.astype(f"{column.dtype.kind}8[us]")
     for method in "tolist", "to_list", "to_pylist":
         if hasattr(column, method):
             return list(getattr(column, method)())
@@ -95,8 +101,9 @@ def matching(columns: Mapping[str, Sequence[object]], field: str, wanted: object
     spellings, numbers = _distinct(values)
     is_wanted = np.array([_key(value, field) in keys for value in spellings], bool)
     if not is_wanted.any():
-        some = ", ".join(f"{_as_text(value)!r:.60}" for value in spellings[:10])
-        raise ValueError(f"no document has {field} = {wanted!r:.60}; some that occur are {some}")
+        some = ", ".join([f"{_as_text(x)!r:.60}" for x in spellings if _key(x, field)][:10])
+        others = f"some that occur are {some}" if some else "none has any value for it"
+        raise ValueError(f"no document has {field} = {wanted!r:.60}; {others}")
     return is_wanted[numbers]
 
 
@@ -126,11 +133,24 @@ def _key(value: object, field: str) -> str:
     text = _as_text(value)
     if value is None or (not isinstance(value, str) and text in _MISSING_AS_TEXT):
         return ""
-    return text if field in _NAMING_FIELDS else normalize("NFC", " ".join(text.split()).casefold())
+    if field in _NAMING_FIELDS:
+        return text
+    key = normalize("NFC", " ".join(text.split()).casefold())
+    return _key_of_moment(*moment.groups("")) if (moment := _MOMENT.fullmatch(key)) else key
+
+
+def _key_of_moment(day: str, minute: str, second: str, fraction: str, zone: str) -> str:
+    """One spelling for a timestamp. Midnight stands for its day, as it does in a data frame."""
+    time = minute + (second or ":00") + fraction.rstrip("0").rstrip(".")
+    return day if time == "00:00:00" else f"{day} {time}{zone.replace('z', '+00:00')}"
 
 
 def _as_text(value: object) -> str:
     """A year is the same year as text from a file, as an int and as a data frame's float."""
+    if isinstance(value, float) and not value.is_integer() and float(np.float32(value)) == value:
+        return str(np.float32(value))  # a column of float32 gives 0.10000000149011612 for 0.1
+    if isinstance(value, np.timedelta64):
+        return str(as_list(np.array([value]))[0] if value == value else value)
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 

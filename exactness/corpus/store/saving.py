@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .container import Path, mapped_arrays, write_arrays
+from .container import Path, check_replaceable, mapped_arrays, write_arrays
 from .contents import Contents, Documents, Layer, Syntax
 from .spelling import Spelling
 from .stored_vocabulary import StoredVocabulary
@@ -165,6 +165,7 @@ def _put_together(layout: dict[str, Any], parts: _InPickle) -> Contents:
 
 
 def save_to_file(contents: Contents, path: Path) -> None:
+    check_replaceable(path)
     parts = _InFile([])
     write_arrays(path, _FILE_FORMAT, _laid_out(contents, parts), parts.arrays)
 

@@ -28,7 +28,7 @@ from .emoji import EMOJI, in_full_form
 #: Put between two words that had no space between them.
 BOUNDARY = "\x1f"
 
-APOSTROPHES = "\u2018\u2019\u02bc\uff07"
+APOSTROPHES = "\xb4\u2018\u2019\u02bc\uff07"
 # Ligatures and presentation forms, which mostly come from PDFs.
 _LIGATURES = r"\u0132\u0133\u013f\u0140\ufb00-\ufdc7\ufe70-\ufefc"
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\u30fc"

@@ -22,7 +22,7 @@ class Language(NamedTuple):
 LANGUAGES = {
     "en": Language(
         "mr mrs ms messrs mme dr prof st mt hon rev gov capt col lt sgt maj adm asst assoc "
-        "vs cf viz pp vol eq eqs approx"
+        "vs cf viz pp vol eq eqs approx fig figs jan feb apr aug sep sept oct nov dec"
     ),
     "de": Language(
         "dr prof hr fr st nr bzw ca vgl ggf evtl inkl sog bspw abb abs bd geb gem mio mrd str",

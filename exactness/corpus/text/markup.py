@@ -46,6 +46,10 @@ _MARKUP = rf"""<(?:
 # Text that was escaped twice has &amp;quot; for &quot;.
 _ENTITY = re.compile(r"&(?:amp;)*([a-zA-Z]\w{1,31};|#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|nbsp)")
 _SIGN_OF_A_TAG = re.compile(r"<[a-zA-Z/!?]")
+_HIDES_TEXT = re.compile(r"<(?=!--|/?script|/?style)", re.IGNORECASE)
+_NOTE_MARK = re.compile(r"<sup\b[^<>]*>(?=<a\b|(?:<[^<>]*>){0,3}\d).{0,300}?</sup>")
+#: After a ``<`` or an ``&``, this shows that the sign is text. The text of a file never has it.
+GUARD = "\0"
 
 
 @cache
@@ -61,6 +65,15 @@ def may_have_markup(text: str) -> bool:
     )
 
 
+def guarded(text: str) -> str:
+    """Text that a parser has decoded, made safe from being read as markup a second time."""
+    return text.replace("<", "<" + GUARD).replace("&", "&" + GUARD)
+
+
+def unguarded(text: str) -> str:
+    return text.replace("<" + GUARD, "<").replace("&" + GUARD, "&") if GUARD in text else text
+
+
 def without_markup(text: str) -> str:
     """The text without tags, comments and scripts, and with a character for each entity.
 
@@ -69,12 +82,13 @@ def without_markup(text: str) -> str:
     """
     text = _without_tags(text)
     if "&" in text and (unescaped := _ENTITY.sub(_character, text)) != text:
-        return _without_tags(plain_spaces(unescaped))  # feeds escape their tags: &lt;br&gt;
-    return text
+        # Feeds escape their tags, as in &lt;br&gt;, but an escaped script is one that is shown.
+        text = _without_tags(_HIDES_TEXT.sub("<" + GUARD, plain_spaces(unescaped)))
+    return unguarded(text)
 
 
 def _without_tags(text: str) -> str:
-    return markup_pattern().sub(_shown, text) if "<" in text else text
+    return markup_pattern().sub(_shown, _NOTE_MARK.sub(r" \g<0> ", text)) if "<" in text else text
 
 
 def _shown(markup: re.Match[str]) -> str:
@@ -82,6 +96,9 @@ def _shown(markup: re.Match[str]) -> str:
         return markup["data"] or ""
     # A bare name that HTML lacks is a word in brackets, as in <sigh> or List<String>.
     is_tag = markup["closes"] or markup["attributes"] or markup["empty"]
+    if not is_tag and name.istitle() and name[1:].isalpha() and not markup["line"]:
+        if markup.string[markup.start() - 1 : markup.start()].isalnum():
+            return markup[0]  # a type, as in List<Label>
     return _SHOWN_AS.get(name.lower(), " " if is_tag else markup[0])
 
 

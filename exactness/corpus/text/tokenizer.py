@@ -26,7 +26,7 @@ from ..store.vocabulary import TextRules, is_punctuation
 from .broken_words import may_have_broken_words, rejoined
 from .characters import BOUNDARY, code_points, normalized, plain_spaces, shape_of
 from .languages import language_of
-from .markup import may_have_markup, without_markup
+from .markup import GUARD, may_have_markup, unguarded, without_markup
 from .passages import LONGEST_PART, Passage, opening_of, whole_texts
 from .segmenting import check_segmentable, segmented
 
@@ -160,7 +160,7 @@ class Tokenizer:
             return text
         if self._drops_markup and may_have_markup(text):
             text = without_markup(text)
-        return rejoined(text, keeps_lines=self.breaks == "line")
+        return rejoined(unguarded(text), keeps_lines=self.breaks == "line")
 
     def prepared_texts(self, passages: Iterable[Passage]) -> Iterator[list[str]]:
         """The lists of `whole_texts`, with each text prepared.
@@ -248,7 +248,8 @@ class ReadyTokens(Tokenizer):
 
 def _is_plain(text: str) -> bool:
     """Whether it is sure that preparing the text would change nothing."""
-    return not (plain_spaces(text) != text or may_have_markup(text) or may_have_broken_words(text))
+    has_markup = GUARD in text or may_have_markup(text)
+    return not (has_markup or plain_spaces(text) != text or may_have_broken_words(text))
 
 
 def _with_symbols(codes: Ints, marks: Bytes, shape: bytes) -> Ints:
@@ -260,10 +261,14 @@ def _with_symbols(codes: Ints, marks: Bytes, shape: bytes) -> Ints:
     return np.insert(codes, edges + 1, ord(" "))
 
 
+class _NotTokensError(TypeError, ValueError):
+    """It is a ValueError too, so that the command reports it as it does any bad input."""
+
+
 def _checked_tokens(result: Iterable[str]) -> list[str]:
-    tokens = [] if isinstance(result, str) else list(result)
-    if isinstance(result, str) or not all(isinstance(token, str) for token in tokens):
-        raise TypeError(f"the tokenizer must return a list of strings, not {result!r:.60}")
+    tokens = list(result) if isinstance(result, Iterable) and not isinstance(result, str) else None
+    if tokens is None or not all(isinstance(token, str) for token in tokens):
+        raise _NotTokensError(f"the tokenizer must return a list of strings, not {result!r:.60}")
     return [token for token in tokens if token.strip()]
 
 
