@@ -10,6 +10,7 @@ from exactness.corpus import (
     Corpus,
     PhraseMerger,
     collocations,
+    concordance,
     keywords,
     merge_phrases,
     phrases,
@@ -206,3 +207,43 @@ def test_phrases_of_lemmas_are_not_looked_for_among_words():
         merger("Strong teas")
     stemming = PhraseMerger(found, tokenizer=lambda text: text.rstrip("s").split())
     assert stemming("Strong teas") == ["strong_tea"]
+
+
+def test_a_second_pass_serves_as_it_trained(tmp_path):
+    corpus = Corpus.from_texts(["New York City is big.", "In New York City.", "See New York."])
+    Corpus(merge_phrases(corpus, [("New", "York")])).save(tmp_path / "once")
+    once = Corpus.open(tmp_path / "once")
+    found = collocations(once, first="new_york", second="city")
+    trained = list(merge_phrases(once, found))
+    merger = pickle.loads(pickle.dumps(PhraseMerger(found)))
+    assert trained == list(merge_phrases(corpus, found)) == list(merge_phrases(corpus, merger))
+    assert merger("In New York City. See New York.") == trained[1] + trained[2]
+    assert trained[1:] == [["in", "new_york_city"], ["see", "new_york"]]
+    assert PhraseMerger([("new_york", "city")])("New York City") == ["new_york_city"]
+    with pytest.raises(ValueError, match="try 'new_york'"):
+        concordance(once, "New York")
+
+
+def test_rows_keep_the_options_of_their_ranking():
+    found = collocations(Corpus.from_texts(["Well-known Name"], lowercase=False, hyphens="keep"))
+    merger = PhraseMerger(row for row in found)
+    assert merger("A Well-known Name") == ["A", "Well-known_Name"]
+    assert merger(float("nan")) == merger(pytest.importorskip("pandas").NA) == []
+    with pytest.raises(TypeError, match=r"merger\.phrases"):
+        PhraseMerger(merger)
+
+
+def test_a_phrase_runs_over_the_punctuation_inside_its_own_word():
+    text, found = "AT&T stock. AT&T, stock. At. T stock", [("AT&T", "stock")]
+    merged = ["at_t_stock", "at", "t", "stock", "at", "t", "stock"]
+    assert list(merge_phrases(Corpus.from_texts([text]), found, by_document=True)) == [merged]
+    assert PhraseMerger(found)(text) == merged
+
+
+def test_words_that_a_treebank_splits_are_merged_and_stopped():
+    rows = ["1-2\tdu", "1\tde", "2\tle", "3\tmonde", "4\tdo", "5\tn't", "6\tknow"]
+    corpus = read_conllu(io.StringIO("".join(row + "\t_\tX" + "\t_" * 6 + "\n" for row in rows)))
+    found = [("du", "monde"), ("Don't", "know")]
+    assert list(merge_phrases(corpus, found)) == [["de_le_monde", "do_n't_know"]]
+    kept = {row.words for row in collocations(corpus, stop_words=["don't"])}
+    assert kept == {("de", "le"), ("le", "monde")}

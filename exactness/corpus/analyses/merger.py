@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, chain, pairwise
 from operator import itemgetter
 from typing import Any
 
@@ -12,17 +12,20 @@ from typing_extensions import Unpack
 
 from ..counting.ngrams import LONGEST_PHRASE
 from ..finding.phrase_lists import Phrase, PhrasesInTokens
+from ..finding.words import WordReader
 from ..reading.objects import source_of
-from ..results.ranking import Ranking, layer_of
+from ..reading.token_lists import is_missing
+from ..results.ranking import Ranking, origin_of
 from ..store.saving import AbsentFunction, State, check_format, opened_options, saved_options
-from ..store.vocabulary import TextRules, Vocabulary
+from ..store.vocabulary import Merges, TextRules, Vocabulary
 from ..text.tokenizer import TextOptions, Tokenizer, tokenizer_for
-from ..text.user_words import spelt
+from ..text.user_words import as_it_occurs, spelt
 
 #: A ranking of phrases or pairs, or tuples of words with the best first.
 Found = Ranking | Iterable[Sequence[Hashable]]
 _FORMAT = 1
 _PLAIN_LETTERS = re.compile("[a-z]+")
+_INNER_PUNCTUATION = re.compile(r"\w[^\w\s'\u2019.-]+\w")
 
 
 class PhraseMerger:
@@ -36,7 +39,8 @@ class PhraseMerger:
     Parameters
     ----------
     found
-        A ranking of phrases or pairs, or else tuples of words with the best first.
+        A ranking of phrases or pairs, some of its rows, or else tuples of words with the best
+        first. If the ranking's text had been through `merge_phrases`, that merging is done first.
     delimiter
         What stands between the words of a merged token.
     options
@@ -57,14 +61,24 @@ class PhraseMerger:
 
     def __init__(self, found: Found, delimiter: str = "_", **options: Unpack[TextOptions]) -> None:
         tokenizer_for(options)  # to refuse an unknown option by its name
-        phrases, tokenizer = phrases_of(found), Tokenizer(**{**_options_of(found), **options})
+        found, delimiter = listed(found), checked_delimiter(delimiter)
+        known = options_of(found)
+        phrases, tokenizer = phrases_of(found), Tokenizer(**{**known, **options})
         if options or not isinstance(found, Ranking):
             phrases = with_spellings(phrases, Vocabulary([], tokenizer.options))
-        self._prepare(phrases, checked_delimiter(delimiter), tokenizer.options)
+        if "hyphens" not in known and delimiter:  # only text remembers how it was merged
+            phrases = _with_unmerged(phrases, delimiter)
+        self._prepare(phrases, delimiter, tokenizer.options)
 
     def _prepare(self, phrases: Sequence[Phrase], delimiter: str, options: TextRules) -> None:
         self._phrases, self._delimiter, self._options = tuple(phrases), delimiter, options
-        self._merged, self._finder = merged_tokens(phrases, delimiter), PhrasesInTokens(phrases)
+        vocabulary = Vocabulary([], options)
+        earlier = [
+            (with_spellings(list(map(tuple, x)), vocabulary), y) for x, y in merges_in(options)
+        ]
+        passes = [*earlier, (self._phrases, delimiter)]
+        self._passes = [(PhrasesInTokens(x), merged_tokens(x, y)) for x, y in passes]
+        self._bridges = {pair for x, _ in passes for pair in bridges_in(x, vocabulary)}
         tokenizer = Tokenizer(**options)
         # A phrase stops at punctuation. Only a user's own tokenizer gives that as tokens.
         self._by_line = tokenizer.breaks == "line" and not tokenizer.function
@@ -85,7 +99,7 @@ class PhraseMerger:
     def __call__(self, text: str | Iterable[Hashable] | None) -> list[Any]:
         if isinstance(text, list | tuple) and (not text or type(text[0]) in (str, int)):
             return self._merge(text)
-        if text is None:
+        if text is None or is_missing(text):
             return []
         stretches = self._stretches(text) if isinstance(text, str) else source_of([text])
         return list(chain.from_iterable(map(self._merge, stretches)))
@@ -98,20 +112,37 @@ class PhraseMerger:
                 "not have; call it on tokens, or use PhraseMerger(found, tokenizer=function)"
             )
         parts = self._whole_tokenizer.prepared(text).split("\n") if self._by_line else [text]
-        return chain.from_iterable(map(self._tokenizer.sentences, parts))
+        split = self._bridged if self._bridges else self._tokenizer.sentences
+        return chain.from_iterable(map(split, parts))
+
+    def _bridged(self, text: str) -> list[list[str]]:
+        """The stretches, joined again where the punctuation is a phrase's own, as in AT&T."""
+        ends = {0, *accumulate(map(len, self._whole_tokenizer.sentences(text)))}
+        stretches: list[list[str]] = []
+        done = 0
+        for words in self._tokenizer.sentences(text):
+            if done in ends or (stretches[-1][-1], words[0]) not in self._bridges:
+                stretches.append([])
+            stretches[-1] += words
+            done += len(words)
+        return stretches
 
     def _merge(self, tokens: Sequence[Hashable]) -> list[Hashable]:
-        try:
-            winners = self._finder.winners(tuple(tokens))
-        except TypeError as error:
-            raise TypeError(f"a merger takes a string or a flat list of tokens ({error})") from None
-        merged: list[Hashable] = []
-        done = 0
-        for rank, start, stop in sorted(winners, key=itemgetter(1)):
-            merged += tokens[done:start]
-            merged.append(self._merged[rank])
-            done = stop
-        merged += tokens[done:]
+        for finder, names in self._passes:
+            try:
+                winners = finder.winners(tuple(tokens))
+            except TypeError as error:
+                raise TypeError(
+                    f"a merger takes a string or a flat list of tokens ({error})"
+                ) from None
+            merged: list[Hashable] = []
+            done = 0
+            for rank, start, stop in sorted(winners, key=itemgetter(1)):
+                merged += tokens[done:start]
+                merged.append(names[rank])
+                done = stop
+            merged += tokens[done:]
+            tokens = merged
         return merged
 
     def __repr__(self) -> str:
@@ -132,17 +163,33 @@ class PhraseMerger:
 PhraseMerger.__module__ = "exactness.corpus"  # the name in users' pickles
 
 
-def _options_of(found: Found) -> dict[str, Any]:
+def listed(found: Found) -> Ranking | list[Sequence[Hashable]]:
+    if isinstance(found, PhraseMerger):
+        raise TypeError("this is a merger already; call it, or make another from merger.phrases")
+    return found if isinstance(found, Ranking) else list(found)
+
+
+def options_of(found: Ranking | Sequence[object] | PhraseMerger) -> dict[str, Any]:
     """How a ranking's corpus was read. Tokens that came with no options show only their case."""
-    if not isinstance(found, Ranking):
+    if isinstance(found, PhraseMerger):
+        return dict(found._options)
+    origins = map(origin_of, [found] if isinstance(found, Ranking) else found)
+    # Of the rows of several passes, those of the last know all the others.
+    distinct = dict.fromkeys(filter(None, origins))
+    if not distinct:
         return {}
-    vocabulary = found.words.vocabulary
+    vocabulary, layer = max(distinct, key=lambda x: len(merges_in(x[0].text_options)))
     options = dict(
         vocabulary.text_options or {"lowercase": spelt("Aa Aa", vocabulary) == ("aa", "aa")}
     )
-    if (layer := layer_of(found)) != "word":
+    if layer != "word":
         options["tokenizer"] = AbsentFunction(f"whatever gave each word its {layer}")
     return options
+
+
+def merges_in(options: TextRules | None) -> Merges:
+    merges: Merges = (options or {}).get("merges", ())
+    return merges
 
 
 def checked_delimiter(delimiter: object) -> str:
@@ -165,17 +212,38 @@ def phrases_of(found: Any) -> list[Phrase]:
     return list(dict.fromkeys(map(tuple, phrases)))
 
 
-def with_spellings(phrases: Sequence[Phrase], vocabulary: Vocabulary) -> list[Phrase]:
+def with_spellings(
+    phrases: Sequence[Phrase], vocabulary: Vocabulary, treebank: WordReader | None = None
+) -> list[Phrase]:
     """Each phrase as it was given, and next to it as the text would spell it, if that differs."""
-    words = set(chain.from_iterable(phrases))
+    words = every_word = set(chain.from_iterable(phrases))
     if spelt("plain letters", vocabulary) == ("plain", "letters"):  # which spares most words a look
         words = {x for x in words if isinstance(x, str) and not _PLAIN_LETTERS.fullmatch(x)}
-    respelt = {x: tokens for x in words if (tokens := spelt(x, vocabulary)) != (x,)}
+    respelt = {x: tokens for x in words if (tokens := as_it_occurs(x, vocabulary)) != (x,)}
+    if treebank:
+        respelt |= {x: y for x in every_word if isinstance(x, str) and (y := treebank.parts_of(x))}
+    return _with_variants(phrases, respelt)
+
+
+def _with_unmerged(phrases: Sequence[Phrase], delimiter: str) -> list[Phrase]:
+    """Each phrase as it was given, and next to it with a word such as new_york taken apart."""
+    words = {x for x in chain.from_iterable(phrases) if isinstance(x, str) and delimiter in x}
+    return _with_variants(phrases, {x: tuple(x.split(delimiter)) for x in words})
+
+
+def _with_variants(phrases: Sequence[Phrase], respelt: Mapping[Hashable, Phrase]) -> list[Phrase]:
     if not respelt:
         return list(phrases)
     others = (tuple(token for x in own for token in respelt.get(x, [x])) for own in phrases)
     both = dict.fromkeys(chain.from_iterable(zip(phrases, others)))
     return [phrase for phrase in both if len(phrase) > 1]
+
+
+def bridges_in(phrases: Sequence[Phrase], vocabulary: Vocabulary) -> set[Phrase]:
+    """The pairs of tokens that a word of some phrase has punctuation between, as AT&T has."""
+    words = (x for x in set(chain.from_iterable(phrases)) if isinstance(x, str) and not x.isalnum())
+    marked = filter(_INNER_PUNCTUATION.search, words)
+    return {pair for word in marked for pair in pairwise(spelt(word, vocabulary))}
 
 
 def merged_tokens(phrases: Sequence[Phrase], delimiter: str) -> list[str]:

@@ -4,22 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import chain, pairwise, repeat
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..finding.phrase_lists import Phrase, PhrasesInBatches
+from ..finding.words import WordReader
 from ..reading.corpus import Corpus
 from ..reading.objects import Readable, Sentences, has_sentences_for_rows, source_of
 from ..store.batch import PUNCTUATION, Batch, Source
-from ..store.ragged import Growing, Ints, offsets_of, ranges
-from ..store.vocabulary import VocabularyBuilder
+from ..store.contents import Contents
+from ..store.ragged import Growing, Ints, offsets_of, packed, ranges
+from ..store.vocabulary import Merges, VocabularyBuilder
 from .merger import (
     Found,
     PhraseMerger,
+    bridges_in,
     checked_delimiter,
+    listed,
     merged_tokens,
+    merges_in,
+    options_of,
     phrases_of,
     with_spellings,
 )
@@ -35,7 +41,9 @@ def merge_phrases(
     """Join the words of each phrase into one token, throughout a corpus.
 
     Of two phrases that overlap, one that contains the other wins, and otherwise the better ranked.
-    No phrase is merged across punctuation, where the corpus knows it.
+    No phrase is merged across punctuation, where the corpus knows it, except for that inside one
+    of its own words, such as *AT&T*. If the phrases are from a merged text and these sentences are
+    not yet merged, that merging is done first.
 
     Parameters
     ----------
@@ -71,12 +79,23 @@ def merge_phrases(
     if delimiter is None:
         delimiter = found.delimiter if isinstance(found, PhraseMerger) else "_"
     checked_delimiter(delimiter)
-    if isinstance(found, PhraseMerger):
-        found = found.phrases
-    elif callable(found):
+    if callable(found) and not isinstance(found, PhraseMerger):
         sentences = _Reread(source_of(sentences))
         found = found(Corpus(sentences))
-    return _MergedSentences(sentences, phrases_of(found), delimiter, by_document)
+    given = found if isinstance(found, PhraseMerger) else listed(found)
+    phrases = phrases_of(given.phrases if isinstance(given, PhraseMerger) else given)
+    options = options_of(given)
+    last = _Pass(phrases, delimiter, is_handwritten=not options)
+    return _MergedSentences(sentences, merges_in(options), last, by_document)
+
+
+class _Pass(NamedTuple):
+    """One merging of a text."""
+
+    phrases: Sequence[Phrase]
+    delimiter: str
+    #: A ranking's words are tokens, while a user's may be a treebank's multiword tokens.
+    is_handwritten: bool = False
 
 
 class _Derived(Source):
@@ -103,9 +122,15 @@ class _Reread(_Derived):
 class _Merging(_Derived):
     """One reading, in which a token's number is a phrase's rank, or beyond those its own word's."""
 
-    def __init__(self, source: Source, phrases: Sequence[Phrase], delimiter: str) -> None:
+    def __init__(self, source: Source, own: _Pass) -> None:
         super().__init__(source)
-        self._phrases, self._delimiter = phrases, delimiter
+        self._phrases, self._delimiter, self._is_handwritten = own
+        if options := source.text_options:
+            of_text = tuple(x for x in own.phrases if all(map(isinstance, x, repeat(str))))
+            self.text_options = {
+                **options,
+                "merges": (*merges_in(options), (of_text, own.delimiter)),
+            }
         self.is_read_in_arrays = False
         self.words: list[Hashable] = []
         #: The token that has each number.
@@ -117,15 +142,23 @@ class _Merging(_Derived):
         if first is None:
             return
         # A stream shows how it spells its words by its first batch.
-        phrases = with_spellings(self._phrases, source.vocabulary)
+        vocabulary, treebank = source.vocabulary, None
+        if self._is_handwritten and isinstance(source, Contents) and len(source.layers) > 1:
+            treebank = WordReader(source)
+        phrases = with_spellings(self._phrases, vocabulary, treebank)
         finder, numbers = PhrasesInBatches(phrases), Growing(np.int32)
+        pairs = [[finder.numbers.get(x, -1) for x in y] for y in bridges_in(phrases, vocabulary)]
+        bridges = packed(*np.array(pairs, np.int64).reshape(-1, 2).T)
         self.tokens.extend(np.array(merged_tokens(phrases, self._delimiter), object))
         for batch in chain([first], batches):
             new = source.words[len(numbers.values) :]
             self.tokens.extend(np.fromiter(new, object, len(new)))
             numbers.extend(np.fromiter(map(finder.numbers.get, new, repeat(-1)), np.int32))
-            winners = finder.winners(numbers.values.take(batch.ids), batch.gaps < PUNCTUATION)
-            yield _joined(batch, winners, len(phrases))
+            ids, goes_on = numbers.values.take(batch.ids), batch.gaps < PUNCTUATION
+            if pairs:
+                marks = np.flatnonzero(batch.gaps[:-1] == PUNCTUATION)
+                goes_on[marks] = np.isin(packed(ids[marks], ids[marks + 1]), bridges)
+            yield _joined(batch, finder.winners(ids, goes_on), len(phrases))
         self.has_documents = source.has_documents
 
     def batches(self) -> Iterator[Batch]:
@@ -155,9 +188,13 @@ class _MergedSentences(Readable):
     """What `merge_phrases` returns."""
 
     def __init__(
-        self, sentences: Sentences, phrases: Sequence[Phrase], delimiter: str, by_document: bool
+        self,
+        sentences: Sentences,
+        earlier: Merges,
+        last: _Pass,
+        by_document: bool,
     ) -> None:
-        self._sentences, self._phrases, self._delimiter = sentences, phrases, delimiter
+        self._sentences, self._earlier, self._last = sentences, earlier, last
         self._by_document, self._was_read = by_document, False
         self.rows_are_sentences = not by_document and has_sentences_for_rows(sentences)
 
@@ -165,7 +202,10 @@ class _MergedSentences(Readable):
         if self._was_read and isinstance(self._sentences, Iterator):
             raise ValueError("the sentences can be read only once; pass a list or a Corpus")
         self._was_read = True
-        return _Merging(source_of(self._sentences), self._phrases, self._delimiter)
+        source = source_of(self._sentences)
+        for phrases, delimiter in self._earlier[len(merges_in(source.text_options)) :]:
+            source = _Merging(source, _Pass(list(map(tuple, phrases)), delimiter))
+        return _Merging(source, self._last)
 
     def __iter__(self) -> Iterator[list[Any]]:
         source = self.source()

@@ -1,10 +1,11 @@
 """From the words that a user types to a pattern of the corpus's own tokens."""
 
 import re
-from collections.abc import Hashable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Hashable
 from fnmatch import translate
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,8 +15,9 @@ from ..store.contents import Contents
 from ..store.ragged import Ints, joined
 from ..store.vocabulary import is_punctuation
 from ..text.tokenizer import Tokenizer
-from ..text.user_words import spelt
+from ..text.user_words import other_splits, spelt
 from .expressions import matched_by, parts_words, plain_alternatives
+from .matcher import matches
 from .patterns import (
     ANY_TOKEN,
     NO_TOKEN,
@@ -30,8 +32,6 @@ from .patterns import (
 )
 
 _CHUNKS_AT_A_TIME = 1 << 18
-_MOST_APOSTROPHES = 3
-_WORD_OR_MARK = re.compile(r"[\w']+|\S")
 
 
 class WordReader:
@@ -82,17 +82,11 @@ class WordReader:
         gap = PUNCTUATION if re.search(r"[^\w'\u2019-]", word) else SPACE
         options = [self._joined(list(map(self.token, tokens)), gap)]
         if word not in self._vocabulary.numbers:
-            splits = ([self.token(x) for x in split] for split in self._other_splits(word))
+            splits = (
+                [self.token(x) for x in split] for split in other_splits(word, self._vocabulary)
+            )
             options += [chained(split) for split in splits if NO_TOKEN not in split]
         return either([*options, self.multiword_token(word)])
-
-    def _other_splits(self, word: str) -> Iterator[Sequence[Hashable]]:
-        """Other tokenizers keep punctuation as tokens, and make two of *don't* or *l'homme*."""
-        if len(pieces := _WORD_OR_MARK.findall(word)) > 1:
-            yield [x for piece in pieces for x in spelt(piece, self._vocabulary)]
-        whole = "".join(map(str, spelt(word, self._vocabulary)))
-        for mark in islice(re.finditer("n?['\u2019]", whole), _MOST_APOSTROPHES):
-            yield from ([whole[:cut], whole[cut:]] for cut in mark.span())
 
     def _joined(self, parts: list[Pattern], widest_gap: int) -> Pattern:
         return chained([parts[0], *(self.after(widest_gap, x) for x in parts[1:])])
@@ -130,6 +124,16 @@ class WordReader:
         for size, places in self._first_tokens(chunks).items():
             options.append(chained([At(places), *[ANY_TOKEN] * (size - 1)]))
         return either(options)
+
+    def parts_of(self, word: str) -> tuple[Hashable, ...]:
+        """The commonest tokens that a treebank has for a multiword token, or else none."""
+        if self._tokenizer.cleaned(word) not in self._multiword_chunks:
+            return ()
+        found = matches(self._contents, self.multiword_token(word))
+        forms = Counter(
+            tuple(self._vocabulary.words_of(self._layer.ids[i:j])) for i, j in zip(*found)
+        )
+        return max(forms, key=forms.__getitem__, default=())
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:

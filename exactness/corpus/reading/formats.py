@@ -47,8 +47,8 @@ _SIGNATURES = {
     b"{\\rtf": "an RTF file; save it as text",
     b"PAR1\x15": 'a Parquet file; read it with read_table and input="parquet", or --input parquet',
     b"ARROW1\0": 'an Arrow file; read it with read_table and input="arrow", or --input arrow',
-    b"\x89exactness": "a saved corpus, which must be a file on disk that is not compressed or in an "
-    "archive; give the path of that file to Corpus.open or to the command",
+    b"\x89exactness": "a saved corpus, which must be a file on disk that is not packed; "
+    "give the path of that file to Corpus.open or to the command",
     b"\x89PNG": "a picture; name only the files of text",
     b"\xff\xd8\xff": "a picture; name only the files of text",
     b"\x1f\x8b": "compressed with gzip; unpack it, or end its name with .gz",
@@ -181,8 +181,8 @@ def kind_of_lines(start: str) -> str | None:
         others = (x for x in lines if len(x) > longest or not pattern.fullmatch(x))
         enough = len(lines) >= _FEWEST_LINES or kind in ("conllu", "jsonl")
         misfits = list(islice(others, len(lines) // _ONE_IN + 1))
-        if enough and len(misfits) <= len(lines) // _ONE_IN:
-            # A paragraph with a few figures below it is prose, though most of its lines are not.
-            if sum(map(len, misfits)) <= max(_LONGEST_TITLES, sum(map(len, lines)) // 2):
-                return kind
+        # A paragraph with a few figures below it is prose, though most of its lines are not.
+        is_prose = sum(map(len, misfits)) > max(_LONGEST_TITLES, sum(map(len, lines)) // 2)
+        if enough and len(misfits) <= len(lines) // _ONE_IN and not is_prose:
+            return kind
     return "csv" if is_table else None

@@ -12,7 +12,7 @@ from ..store.metadata import as_list
 from ..store.ragged import Mask
 from ..store.vocabulary import Vocabulary
 from ..text.tokenizer import Tokenizer
-from ..text.user_words import spelt
+from ..text.user_words import as_it_occurs
 from .files import File, files_of
 
 #: Words, a file with them, or the code of a language.
@@ -41,7 +41,7 @@ class StopList(NamedTuple):
         """Which words of a vocabulary are stop words. A (word, tag) tuple goes by its word too."""
         folded, words = Tokenizer(language=self.language).cleaned, self.words
         if self.language is None:
-            words = words.union(*(spelt(word, vocabulary) for word in words))
+            words = words.union(*(as_it_occurs(word, vocabulary) for word in words))
 
         def stops(word: Hashable) -> bool:
             if not self.any_case or not isinstance(word, str):

@@ -19,6 +19,7 @@ from ..scoring.tables import Cells
 from ..scoring.words import PhraseWords
 from ..store.contents import Contents
 from ..store.ragged import Ints
+from ..store.vocabulary import Vocabulary
 from . import export
 from .frame import Frame
 from .keyword_pictures import draw_groups, draw_keywords
@@ -35,7 +36,7 @@ MOST_LABELS = 200
 class Row(SimpleNamespace):
     """One row of a `Ranking`. Each further column is an attribute too, such as ``row.pmi``."""
 
-    __slots__ = ("_feature",)
+    __slots__ = ("_feature", "_vocabulary")
 
     words: tuple[Any, ...]  #: One word or more.
     count: int  #: n11.
@@ -48,8 +49,13 @@ class Row(SimpleNamespace):
     adjusted_pvalue: float  #: Only with a correction.
     log_adjusted_pvalue: float  #:
 
-    def __init__(self, feature: Feature, fields: Iterable[tuple[str, object]]) -> None:
-        self._feature = feature
+    def __init__(
+        self,
+        feature: Feature,
+        fields: Iterable[tuple[str, object]],
+        vocabulary: Vocabulary | None = None,
+    ) -> None:
+        self._feature, self._vocabulary = feature, vocabulary
         vars(self).update(fields)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -102,8 +108,10 @@ class Ranking(Frame[Row]):
         }
 
     def _rows(self) -> Iterator[Row]:
-        fields = self._fields()
-        return (Row(self._feature, zip(fields, values)) for values in zip(*fields.values()))
+        fields, vocabulary = self._fields(), self.words.vocabulary
+        return (
+            Row(self._feature, zip(fields, values), vocabulary) for values in zip(*fields.values())
+        )
 
     def columns(self) -> dict[str, Any]:
         """A dict that ``pandas.DataFrame`` and ``polars.DataFrame`` take.
@@ -159,6 +167,10 @@ class OffsetRanking(Ranking):
         return super()._fields() | {"histogram": histograms}
 
 
-def layer_of(ranking: Ranking) -> str:
-    """The layer that a ranking's words are from."""
-    return ranking._feature.layer or "word"
+def origin_of(found: object) -> tuple[Vocabulary, str] | None:
+    """The vocabulary and the layer that the words of a ranking, or of one of its rows, are from."""
+    if isinstance(found, Ranking):
+        return found.words.vocabulary, found._feature.layer or "word"
+    if isinstance(found, Row) and found._vocabulary is not None:
+        return found._vocabulary, found._feature.layer or "word"
+    return None

@@ -20,15 +20,13 @@ _NAMING_FIELDS = ("document", "file")
 _MISSING_AS_TEXT = ("nan", "<NA>", "NaT")
 _NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?")
 _MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)[ t](\d\d:\d\d)(:\d\d)?(\.\d+)?(z|[-+][\d:]+)?")
-_FINER_THAN_PYTHON = ("ns", "ps", "fs", "as")
+_TIMES_THAT_BECOME_INTEGERS = re.compile(r"timedelta64|datetime64\[\d*[npfa]s")
 
 
 def as_list(column: Any) -> list[Any]:
     """The plain Python values of any iterable, array or data-frame column."""
-    if isinstance(column, np.ndarray) and column.dtype.kind in "mM":
-        # In units that Python's own types lack, the values would become integers.
-        if column.dtype.kind == "m" or np.datetime_data(column.dtype)[0] in _FINER_THAN_PYTHON:
-            column = column.astype(f"{column.dtype.kind}8[us]")
+    if isinstance(column, np.ndarray) and _TIMES_THAT_BECOME_INTEGERS.match(column.dtype.name):
+        column = column.astype(f"{column.dtype.kind}8[us]")
     for method in "tolist", "to_list", "to_pylist":
         if hasattr(column, method):
             return list(getattr(column, method)())

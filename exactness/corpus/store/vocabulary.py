@@ -20,6 +20,8 @@ TOKENS_AT_A_TIME = 1 << 14
 
 #: The keyword arguments of the `Tokenizer` that some text was read with.
 TextRules = Mapping[str, Any]
+#: Each merging that some text has been through: its phrases, and its delimiter.
+Merges = Sequence[tuple[Sequence[Sequence[Hashable]], str]]
 
 
 class Vocabulary:

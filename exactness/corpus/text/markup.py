@@ -96,9 +96,9 @@ def _shown(markup: re.Match[str]) -> str:
         return markup["data"] or ""
     # A bare name that HTML lacks is a word in brackets, as in <sigh> or List<String>.
     is_tag = markup["closes"] or markup["attributes"] or markup["empty"]
-    if not is_tag and name.istitle() and name[1:].isalpha() and not markup["line"]:
-        if markup.string[markup.start() - 1 : markup.start()].isalnum():
-            return markup[0]  # a type, as in List<Label>
+    follows_word = markup.string[markup.start() - 1 : markup.start()].isalnum()
+    if follows_word and not is_tag and name.istitle() and name[2:].isalpha():
+        return markup[0]  # a type, as in List<Label>
     return _SHOWN_AS.get(name.lower(), " " if is_tag else markup[0])
 
 

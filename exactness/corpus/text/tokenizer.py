@@ -22,7 +22,7 @@ from typing_extensions import Unpack
 from ...core.checks import check_option
 from ..store.batch import END, HYPHEN, PUNCTUATION, SPACE
 from ..store.ragged import Bytes, Ints
-from ..store.vocabulary import TextRules, is_punctuation
+from ..store.vocabulary import Merges, TextRules, is_punctuation
 from .broken_words import may_have_broken_words, rejoined
 from .characters import BOUNDARY, code_points, normalized, plain_spaces, shape_of
 from .languages import language_of
@@ -107,6 +107,7 @@ class Tokenizer:
     """The rules under one set of `TextOptions`. ``Tokenizer(**x.options)`` makes `x` again.
 
     With `is_tokenized`, the text has a sentence on each line and spaces between its tokens.
+    `merges` only records the phrases that were merged afterwards, for a `PhraseMerger` to repeat.
     """
 
     def __init__(
@@ -119,6 +120,7 @@ class Tokenizer:
         symbols: bool = False,
         markup: Markup = "drop",
         is_tokenized: bool = False,
+        merges: Merges = (),
     ) -> None:
         if tokenizer is not None and not callable(tokenizer):
             raise TypeError(f"tokenizer must be a function, such as str.split, not {tokenizer!r}")
@@ -134,6 +136,7 @@ class Tokenizer:
             "symbols": symbols,
             "markup": markup,
             "is_tokenized": is_tokenized,
+            **({"merges": merges} if merges else {}),
         }
         self.lowercase, self.language, self.breaks = lowercase, language, breaks
         self.function = tokenizer or (str.split if is_tokenized else None)

@@ -1,6 +1,8 @@
 """Spelling the words that a user gives as the corpus spells its own."""
 
-from collections.abc import Callable, Container, Hashable
+import re
+from collections.abc import Callable, Container, Hashable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 from unicodedata import normalize
 from weakref import WeakKeyDictionary
@@ -11,6 +13,8 @@ from .tokenizer import Tokenizer
 
 # What the tokenizer may drop from either end of a word and leave it the same word, unlike a £.
 _EDGE_MARKS = ".,;:!?'\"()\u201c\u201d\u00ab\u00bb"
+_MOST_APOSTROPHES = 3
+_WORD_OR_MARK = re.compile(r"[\w']+|\S")
 
 
 def spelt(word: Hashable, vocabulary: Vocabulary) -> tuple[Hashable, ...]:
@@ -43,6 +47,23 @@ def spelt(word: Hashable, vocabulary: Vocabulary) -> tuple[Hashable, ...]:
         if tokens and (tokenizer.function or _reach_both_ends(tokens, whole)):
             return tuple(tokens)
     return (whole,)
+
+
+def other_splits(word: str, vocabulary: Vocabulary) -> Iterator[Sequence[Hashable]]:
+    """Other tokenizers keep punctuation as tokens, and make two of *don't* or *l'homme*."""
+    if len(pieces := _WORD_OR_MARK.findall(word)) > 1:
+        yield [x for piece in pieces for x in spelt(piece, vocabulary)]
+    whole = "".join(map(str, spelt(word, vocabulary)))
+    for mark in islice(re.finditer("n?['\u2019]", whole), _MOST_APOSTROPHES):
+        yield from ([whole[:cut], whole[cut:]] for cut in mark.span())
+
+
+def as_it_occurs(word: Hashable, vocabulary: Vocabulary) -> tuple[Hashable, ...]:
+    """The tokens from `spelt`, unless the corpus lacks them and has one of the `other_splits`."""
+    tokens, is_known = spelt(word, vocabulary), vocabulary.numbers.__contains__
+    if not isinstance(word, str) or word.isalnum() or all(map(is_known, tokens)):
+        return tokens
+    return next((tuple(x) for x in other_splits(word, vocabulary) if all(map(is_known, x))), tokens)
 
 
 def _reach_both_ends(tokens: list[str], word: str) -> bool:
