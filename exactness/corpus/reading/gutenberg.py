@@ -28,7 +28,7 @@ _CREDITS = re.compile(
     re.IGNORECASE,
 )
 # The World Library's Shakespeare repeats its terms between the scenes.
-_NOTICE = re.compile(r"<<THIS ELECTRONIC VERSION OF THE COMPLETE WORKS[^<>]{0,900}>>")
+_NOTICE = re.compile(r"<\0?<\0?THIS ELECTRONIC VERSION OF THE COMPLETE WORKS[^<>]{0,900}>>")
 _LONGEST_PARAGRAPH = 1000  # characters, of those that hold a marker, credits or a notice
 
 
