@@ -95,9 +95,7 @@ class DocumentCounts(Mapping[Any, int]):
             raise TypeError("give the features in the order of the columns, not as a mapping")
         given = list(range(width)) if features is None else as_list(features)
         if len(given) != width:
-            raise ValueError(
-                f"the matrix has {width:,} columns, but there are {len(given):,} features"
-            )
+            raise ValueError(f"there are {len(given):,} features for {width:,} columns")
         check_total(int(counts.sum(dtype=np.float64)))
         known = set(given)
         spelt = [
@@ -216,9 +214,10 @@ def checked_lengths(min_length: int, max_length: int) -> range:
 def table_of(
     corpora: Sequence[Countable], max_length: int, min_count: int = 1, rows_are_units: bool = True
 ) -> tuple[FeatureTable, list[FeatureTable]]:
-    """One table of all the corpora's documents, and the table of each corpus's words at least.
+    """Return one table of all the corpora's documents, and a table for each corpus.
 
-    It has the phrases that occur `min_count` times in all of them together.
+    The first has the phrases that occur `min_count` times in all the corpora together. The others
+    may have words alone.
     """
     if max_length > 1 and all(counts_in(corpus) is None for corpus in corpora):
         # Rare phrases are most of all, and they need never be listed if the text is at hand.

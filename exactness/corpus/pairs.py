@@ -94,7 +94,8 @@ class PairCounts(Mapping[Pair, int]):
         if isinstance(rows, Mapping) or isinstance(columns, Mapping):
             raise TypeError("give the words in the order of the matrix, not as a mapping")
         if tuple(map(len, labels)) != shape:
-            raise ValueError(f"the matrix is {shape}, but the words are {tuple(map(len, labels))}")
+            given = " and ".join(f"{len(words):,}" for words in labels)
+            raise ValueError(f"the matrix is {shape}, but there are {given} words for its sides")
         check_total(int(counts.sum(dtype=np.float64)))
         vocabulary = VocabularyBuilder()
         keys = packed(vocabulary.ids_of(labels[0])[first], vocabulary.ids_of(labels[1])[second])
@@ -163,18 +164,10 @@ class PairCounts(Mapping[Pair, int]):
         return np.array_equal(mine.keys, both.keys) and np.array_equal(2 * mine.counts, both.counts)
 
     def __getstate__(self) -> State:
-        counted = self.arrays.counted
-        keys, counts = (
-            x.astype("<i8", copy=False).tobytes() for x in (counted.keys, counted.counts)
-        )
-        return (
-            _PICKLE_FORMAT,
-            self.window,
-            list(self.arrays.vocabulary),
-            keys,
-            counts,
-            self.arrays.tokens,
-        )
+        pairs = self.arrays
+        columns = pairs.counted.keys, pairs.counted.counts
+        keys, counts = (x.astype("<i8", copy=False).tobytes() for x in columns)
+        return _PICKLE_FORMAT, self.window, list(pairs.vocabulary), keys, counts, pairs.tokens
 
     def __setstate__(self, state: State) -> None:
         check_format(state, _PICKLE_FORMAT, "these counts were")

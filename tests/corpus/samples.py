@@ -5,14 +5,15 @@ from collections import Counter
 import numpy as np
 from hypothesis import strategies as st
 
-corpora = st.lists(st.lists(st.sampled_from("abcdef"), max_size=9), max_size=12)
+# A sentence is drawn as one string, which is several times as quick as a draw for each word.
+corpora = st.lists(st.text("abcdef", max_size=9).map(list), max_size=12)
 
 
 def zipf_text(tokens, seed=0, words=3000):
     """Sentences of 20 words with no association among them."""
     weights = 1 / np.arange(1, words + 1)
     ids = np.random.default_rng(seed).choice(words, (tokens // 20, 20), p=weights / weights.sum())
-    return [[f"w{i}" for i in sentence] for sentence in ids.tolist()]
+    return np.array([f"w{i}" for i in range(words)], object)[ids].tolist()
 
 
 def plain_pairs(sentences, window=1):

@@ -4,9 +4,8 @@ from hypothesis import given, strategies as st
 from exactness.corpus.store.numbering import PADDING, IntegerNumbers, StringNumbers, between_spaces
 
 # Strings that share their first 8, 16 or 32 bytes, and differ only after that.
-strings = st.lists(st.sampled_from([b"abcdefgh", b"a", b"\xff"]), min_size=1, max_size=9).map(
-    b"".join
-)
+PIECES = {"8": b"abcdefgh", "a": b"a", "f": b"\xff"}
+strings = st.text("8af", min_size=1, max_size=9).map(lambda x: b"".join(map(PIECES.get, x)))
 
 
 @given(st.lists(st.lists(strings), max_size=4))

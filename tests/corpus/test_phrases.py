@@ -16,7 +16,7 @@ from exactness.corpus.scoring.fragments import without_fragments
 from ..support import promised
 from .samples import TREEBANK, corpora, ngrams, zipf_text
 
-repetitive = st.lists(st.lists(st.sampled_from("abc"), max_size=9), max_size=8)
+repetitive = st.lists(st.text("abc", max_size=9).map(list), max_size=8)
 
 
 def cuts(sentences, phrase):

@@ -32,7 +32,7 @@ def top_score(units: Integers, targets: Integers) -> int:
 
 
 class Deals(NamedTuple):
-    """Each entry stands for all the words that occur in so many units of such a stratum."""
+    """A deal is the four numbers that fix a null distribution. Many words share each deal."""
 
     units: Integers  # N
     targets: Integers  # how many of them are the target's
@@ -61,6 +61,7 @@ class Deals(NamedTuple):
         """How many units have each score, with a column for each score from 0."""
         units, _, having, top = (column[:, None] for column in self)
         scores = np.arange(1, int(self.top.max(initial=0)) + 2)
+        # The units that score s or more are the first ceil((K + 1 - s) N / K) that have the word.
         at_least = np.clip(-((scores - top - 1) * units // top), 0, having)
         sizes: Integers = -np.diff(at_least, prepend=units)
         return sizes

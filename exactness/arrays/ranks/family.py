@@ -21,6 +21,8 @@ _TIED_WITHIN = 1e-7
 
 
 class Family(NamedTuple):
+    """The p-values that each of some words could have had."""
+
     #: For each word, the deal whose outcomes are listed for it, or -1.
     deals: Ints
     #: For each listed outcome: its deal, the log p-value that it would give, and its probability.
@@ -35,12 +37,12 @@ class Family(NamedTuple):
     chances: int
 
     def smallest_log_pvalue(self, adjusted: bool) -> float:
-        """The smallest that any word could have, before or after Bonferroni's correction."""
+        """The smallest log p that any word could have, before or after Bonferroni's correction."""
         used = np.isin(self.outcome_deals, self.deals)
         logs = np.array([min(self.outcome_logs[used].min(initial=0), self.floors.min(initial=0))])
-        return float(
-            (self.adjusted(logs, np.zeros(1, np.intp), "bonferroni") if adjusted else logs)[0]
-        )
+        if adjusted:
+            logs = self.adjusted(logs, np.zeros(1, np.intp), "bonferroni")
+        return float(logs[0])
 
     def adjusted(self, log_pvalues: Floats, words: Ints, correction: Correction) -> Floats:
         """Adjust these words' log p-values. The other words count as tests that found nothing."""
@@ -56,7 +58,7 @@ class Family(NamedTuple):
         return np.maximum(adjusted, log_pvalues)
 
     def _listed_sizes(self, logs: Floats, passed: Ints) -> Floats:
-        """How many words with listed outcomes reach each p by chance, over that p."""
+        """How many words with listed outcomes should reach each p by chance, divided by that p."""
         steps = logs.searchsorted(self.outcome_logs - _TIED_WITHIN)
         reached = np.flatnonzero(steps < len(logs))
         steps, deals = steps[reached], self.outcome_deals[reached].astype(np.int64)

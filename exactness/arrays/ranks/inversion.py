@@ -20,11 +20,13 @@ from .totals import Totals
 
 # A total is near the middle within so many standard deviations, or within rounding of the mean.
 _SIGMAS, _ROUNDING = 2, 1e-3
-_FIRST_TILT = 0.25
+_FIRST_TILT = 0.25  # it is doubled until it passes the one that a word needs
 _VALUES_AT_A_TIME = 1 << 20
 
 
 class Inversion:
+    """The tails of those totals that can be neither looked up nor found by Fisher's test."""
+
     def __init__(self, totals: Totals, outcomes: Outcomes, is_listed: Mask) -> None:
         from scipy.sparse import csr_array
 
@@ -33,11 +35,12 @@ class Inversion:
         self._bounds = outcomes.bounds(len(is_listed))
         parts = np.ones(len(totals.part_words)), (totals.part_words, totals.part_deals)
         #: For each word, in how many strata it has each deal.
-        self.times = csr_array(parts, (len(totals.observed), len(is_listed)))
+        self._times = csr_array(parts, (len(totals.observed), len(is_listed)))
 
     def log_tails(self, words: Ints, ranges: Floats) -> Floats:
         """log P(T <= observed) and log P(T >= observed), for totals that vary by these ranges."""
         tails = np.full((2, len(words)), np.nan)
+        # Each search has its words, the tilt to try, and the bounds between which theirs lie.
         searches = [(np.arange(len(words)), 0.0, -inf, inf)]
         while searches:
             rows, tilt, low, high = searches.pop()
@@ -61,8 +64,8 @@ class Inversion:
     def _tilted(
         self, words: Ints, tilt: float
     ) -> tuple[SparseMatrix, TiltedOutcomes, SparseMatrix, TiltedBlocks]:
-        """These words' listed deals and their other deals, each after how often they occur."""
-        times = self.times[words]
+        """How often these words have each listed deal, those deals, and the same for the others."""
+        times = self._times[words]
         used = numbered(times.indices)[0]
         listed, others = used[self._is_listed[used]], used[~self._is_listed[used]]
         return (

@@ -18,7 +18,7 @@ from .totals import Totals
 
 
 def log_pvalues_from(log_tails: Floats, alternative: str) -> Floats:
-    """The alternative ``"observed"`` is the smaller tail, and ``"two-sided"`` is twice that."""
+    """Choose from the two tails. ``"observed"`` is the smaller, and ``"two-sided"`` twice it."""
     sides = {"less": slice(1), "greater": slice(1, 2)}.get(alternative, slice(2))
     doubling = log(2) if alternative == "two-sided" else 0.0
     logs: Floats = np.minimum(log_tails[sides].min(0) + doubling, 0.0)
@@ -43,10 +43,10 @@ class RankNull:
         """log P(T <= observed) and log P(T >= observed). Each is computed when first asked for."""
         new = words[np.isnan(self._log_tails[0, words])]
         deals = self._deal[new]
-        is_listed = np.append(self._is_listed, False)[deals]
+        is_listed = np.append(self._is_listed, False)[deals]  # the False is for a deal of -1
         is_fishers = np.append(self._deals.has_one_score(), False)[deals] & ~is_listed
-        ways = {self._looked_up: is_listed, self._by_fisher: is_fishers}
-        for way, chosen in (ways | {self._inverted: ~is_listed & ~is_fishers}).items():
+        ways = self._looked_up, self._by_fisher, self._inverted
+        for way, chosen in zip(ways, (is_listed, is_fishers, ~is_listed & ~is_fishers)):
             if chosen.any():
                 self._log_tails[:, new[chosen]] = way(new[chosen])
         return self._log_tails[:, words]
@@ -59,30 +59,23 @@ class RankNull:
         units, targets, having, top = self._deals.take(self._deal[words])
         a = self._totals.observed[words] // top
         b, c, d = targets - a, having - a, units - targets - having + a
+        # The left tail is the right tail of the table with its columns swapped.
         both = [np.append(x, y) for x, y in zip((b, a, d, c), (a, b, c, d))]
         logs = evaluate_unchecked(lambda *x: quickest_log_pvalue(*x, "greater"), both)  # type: ignore[call-arg]
         return logs.reshape(2, -1)
 
     def _inverted(self, words: Ints) -> Floats:
-        (lowest, _), (highest, _) = self._extremes
+        lowest, _, highest, _ = self._extremes
         inversion = Inversion(self._totals, self._outcomes, self._is_listed)
         with np.errstate(under="ignore", over="ignore"):
             return inversion.log_tails(words, (highest - lowest)[words])
 
     @cached_property
     def _extremes(self) -> Floats:
-        """Each word's lowest total with its log probability, and the same for its highest."""
+        """Each word's lowest total and its log probability, then those of its highest."""
         words, deals = self._totals.part_words, self._totals.part_deals
-        return np.array(
-            [
-                [
-                    np.bincount(words, x[deals], len(self._deal))
-                    for x in self._deals.extreme(highest)
-                ]
-                for highest in (False, True)
-            ],
-            np.float64,
-        )
+        of_deals = *self._deals.extreme(highest=False), *self._deals.extreme(highest=True)
+        return np.array([np.bincount(words, x[deals], len(self._deal)) for x in of_deals], float)
 
     def family(self, alternative: str) -> Family:
         """What the words' p-values could have been."""
@@ -91,17 +84,8 @@ class RankNull:
         deals = np.where(np.append(self._is_listed, False)[self._deal], self._deal, -1)
         floors = np.full(len(deals), np.inf)
         if (unlisted := (deals < 0) & (self._strata > 0)).any():
-            (_, at_lowest), (_, at_highest) = self._extremes
-            floors[unlisted] = log_pvalues_from(np.array([at_lowest, at_highest]), alternative)[
-                unlisted
-            ]
+            smallest_tails = self._extremes[1::2, unlisted]
+            floors[unlisted] = log_pvalues_from(smallest_tails, alternative)
         chances = 2 if alternative == "observed" else 1
-        return Family(
-            deals,
-            outcomes.deals,
-            log_pvalues,
-            outcomes.probabilities,
-            floors,
-            self._totals.copies,
-            chances,
-        )
+        listed = outcomes.deals, log_pvalues, outcomes.probabilities
+        return Family(deals, *listed, floors, self._totals.copies, chances)

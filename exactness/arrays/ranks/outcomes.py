@@ -31,6 +31,7 @@ class Outcomes(NamedTuple):
         return ((self.deals << 32) + self.totals).searchsorted((deals << 32) + totals)
 
     def bounds(self, deals: int) -> Ints:
+        """Where the outcomes of each of so many deals start, and last of all where they end."""
         return offsets_of(np.bincount(self.deals, minlength=deals))
 
 
@@ -48,7 +49,10 @@ def outcomes_of(deals: Deals, listed: Ints) -> Outcomes:
 
 
 def _distributions(deals: Deals, listed: Ints) -> Iterator[tuple[Ints, Integers, Integers, Floats]]:
-    """Deals by number, each with a row of the chances of (lowest + column) * step."""
+    """Yield the numbers of some deals, and a `lowest`, a `step` and a row of chances for each.
+
+    The chance in a column is that of the total (lowest + column) * step.
+    """
     one_score = deals.has_one_score()[listed]
     numbers = listed[one_score]
     yield numbers, *_hypergeometric(deals.take(numbers))
@@ -65,12 +69,8 @@ def _hypergeometric(deals: Deals) -> tuple[Integers, Integers, Floats]:
     units, targets, having, top = deals
     lowest, spans = np.maximum(having - (units - targets), 0), deals.spans()
     steps: Any = np.arange(spans.max(initial=0), dtype=np.float64)
-    cells: Any = (
-        lowest + 1,
-        targets - lowest,
-        having - lowest,
-        units - targets - having + lowest + 1,
-    )
+    neither = units - targets - having + lowest
+    cells: Any = lowest + 1, targets - lowest, having - lowest, neither + 1
     ratios: Any = next(step_ratios([steps], *(x[:, None] for x in cells)))
     weights = np.ones((len(units), len(steps) + 1))
     np.cumprod(np.maximum(ratios, 0), axis=1, out=weights[:, 1:])

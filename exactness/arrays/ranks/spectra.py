@@ -20,8 +20,9 @@ Complexes = NDArray[np.complex128]
 
 #: Whatever is below exp(-DEPTH) of the whole is left out. That is about 1e-12.
 DEPTH = 28
-_SMALLEST = 1e-300
+_SMALLEST = 1e-300  # added to what may be 0, before dividing by it or taking its log
 _NODES_AT_A_TIME = 1 << 15
+# The search for a shift stops when the target's mean size is this close to its true size.
 _CLOSE_ENOUGH, _MOST_STEPS = 1e-6, 200
 
 
@@ -95,13 +96,16 @@ class TiltedBlocks:
         return shift
 
     def _resultants(self, size: int) -> Complexes:
-        """With R this and V the spread, a node's size is at most exp(Re(R exp(i u)) - V)."""
+        """R, the sum over the blocks of their variance times exp(-i v score), for each v.
+
+        With V for the sum of those variances, a node's size is at most exp(Re(R exp(i u)) - V).
+        """
         turns = np.outer(self._scores, np.arange(size // 2 + 1))
         resultants: Complexes = self._spreads @ np.exp(-2j * np.pi / size * turns)
         return resultants
 
     def log_bounds(self, size: int) -> Floats:
-        """About how far each spectrum has fallen at least: that bound, integrated over u."""
+        """Roughly the most that each log transform can be, less its value at the frequency 0."""
 
         def log_bessel(x: Floats) -> Floats:
             root = np.hypot(1, x)
@@ -110,16 +114,16 @@ class TiltedBlocks:
         return log_bessel(np.abs(self._resultants(size))) - log_bessel(self._spread)[:, None]
 
     def log_spectra(self, size: int, wanted: Mask) -> Complexes:
-        """Only the wanted values are right."""
+        """The log transform for each deal and frequency. Only the `wanted` ones are computed."""
         deals, steps = wanted.nonzero()
         resultants, spreads = self._resultants(size)[wanted], self._spread[deals]
+        # The circle of u has this many nodes, and so many each way from the peak can matter.
         circle = np.ceil(reach(spreads, 1)).astype(np.int64) | 1
         cosines = np.clip((spreads - DEPTH) / (abs(resultants) + _SMALLEST), -1, 1)
         each_way = np.minimum(np.arccos(cosines) / (2 * np.pi) * circle, circle // 2).astype(int)
         spectra = np.zeros(wanted.shape, np.complex128)
-        for span in spans(
-            len(deals), _NODES_AT_A_TIME // (2 * int(each_way.max(initial=0)) + 1) or 1
-        ):
+        most_nodes = 2 * int(each_way.max(initial=0)) + 1
+        for span in spans(len(deals), _NODES_AT_A_TIME // most_nodes or 1):
             counts = 2 * each_way[span] + 1
             u: Floats = ranges(-each_way[span], counts).astype(np.float64)
             u *= (2 * np.pi / circle[span]).repeat(counts)

@@ -39,13 +39,13 @@ class Totals(NamedTuple):
 
     observed: Integers
     deals: Deals
-    part_words: Ints
-    part_deals: Ints
+    part_words: Ints  # the word that each part belongs to
+    part_deals: Ints  # and the number of its deal
     is_stratified: bool
     copies: Ints  # how many words each stands for
 
     def starting_with(self, chosen: Ints) -> Totals:
-        """These ascending words, and then the others, which are wanted only as their family.
+        """Put these ascending words first. The others are kept only to make up their family.
 
         Others that have the same single deal become one word, with copies.
         """
@@ -58,11 +58,10 @@ class Totals(NamedTuple):
         numbers[kept] = np.arange(len(kept))
         is_kept = numbers[self.part_words] >= 0
         deals, copies = np.unique(self.part_deals[~is_kept], return_counts=True)
+        merged = len(kept) + np.arange(len(deals))
         return self._replace(
             observed=np.append(self.observed[kept], np.zeros_like(deals)),
-            part_words=np.append(
-                numbers[self.part_words[is_kept]], len(kept) + np.arange(len(deals))
-            ),
+            part_words=np.append(numbers[self.part_words[is_kept]], merged),
             part_deals=np.append(self.part_deals[is_kept], deals),
             copies=np.append(np.ones_like(kept), copies),
         )
@@ -117,7 +116,7 @@ def rank_totals(entries: Entries, units: Units, words: int) -> Totals:
         own = entries.words.compress(units.is_target.take(entries.units))
         scores = top * np.bincount(own, minlength=words)[rare]
         parts.append(_Parts(rare, np.zeros_like(rare), having[rare], scores))
-        entries = entries.take(np.flatnonzero(is_common.take(entries.words)))
+        entries = entries.take(is_common.take(entries.words))
     parts.append(_ranked_parts(entries, units, words, top))
     ids, strata, having, scores = map(np.concatenate, zip(*parts))
     observed = np.bincount(ids, scores, words).astype(np.int64)
@@ -159,9 +158,8 @@ def _ranked_parts(entries: Entries, units: Units, words: int, top: int) -> _Part
     scored = np.flatnonzero(is_scored)
     parts = np.arange(len(starts)).repeat(np.diff(scored.searchsorted(bounds)))
     scores = top - top * (scored - starts[parts]) // sizes[strata][parts]
-    return _Parts(
-        ids[starts], strata, having, np.bincount(parts, scores, len(starts)).astype(np.int64)
-    )
+    totals = np.bincount(parts, scores, len(starts)).astype(np.int64)
+    return _Parts(ids[starts], strata, having, totals)
 
 
 def _in_order(entries: Entries, units: Units, words: int) -> tuple[Ints, Ints, Floats | None]:
@@ -170,6 +168,7 @@ def _in_order(entries: Entries, units: Units, words: int) -> tuple[Ints, Ints, F
     Few pairs of a unit and a count are distinct. Those levels are ranked first, and then one sort
     of plain integers orders all the entries. Their rates come too if any stratum is a pair.
     """
+    # Each unit gets a slot for every count up to its highest. A level is a slot that is used.
     most = np.zeros(len(units.strata), entries.counts.dtype)
     np.maximum.at(most, entries.units, entries.counts)
     firsts = offsets_of(most)

@@ -6,6 +6,7 @@ import numpy as np
 from typing_extensions import Unpack
 
 from ...arrays.arithmetic import Floats
+from ...arrays.runs import numbered
 from ...core.measure import Definition, Measure
 from ..finding.features import NearNode
 from ..finding.neighbours import checked_window, surroundings
@@ -18,8 +19,8 @@ from ..scoring.pipeline import ranked
 from ..scoring.tables import Cells
 from ..scoring.words import RowWords
 from ..store.contents import Contents
-from ..store.ragged import Ints
-from .sketch import NodeTables, RelationTables, fix_words
+from ..store.ragged import Rows
+from .sketch import NodeTables, RelationTables, request_for_node
 
 
 def collocates(
@@ -73,10 +74,10 @@ def collocates(
     >>> collocates([["oil", "and", "oil", "wells", "and", "more"]], "oil", 1, 1)[0].table
     Table([[1, 1], [0, 2]])
     """
-    request = Request(measure, min_count, top, options)
+    request = Request.checked(measure, min_count, top, options)
     left, right = checked_window(left, right, relation)
     contents = Contents.of(source_of(corpus))
-    fix_words(request, node, contents)
+    request = request_for_node(request, node, contents)
     if relation is not None:
         return Ranking(ranked(RelationTables(contents, node, relation), request))
     return Ranking(ranked(_CollocateTables(contents, node, left, right), request))
@@ -87,12 +88,8 @@ class _CollocateTables(NodeTables):
         nodes = occurrences(contents, node)
         around = surroundings(contents, nodes, left, right)
         places = np.append(around.left, around.right)
-        inside = contents.ids[places].astype(np.intp)
-        counts = np.bincount(inside, minlength=len(contents.words))
-        ids, row_of_word = np.flatnonzero(counts), np.empty_like(counts)
-        row_of_word[ids] = np.arange(len(ids))
-        self._rows, self.counts = row_of_word[inside], counts[ids]
-        self._contents, self._node_count = contents, len(nodes.starts)
+        ids, self._rows = numbered(contents.ids[places].astype(np.intp))
+        self.counts, self._node_count = np.bincount(self._rows), len(nodes.starts)
         self.left = np.bincount(self._rows[: len(around.left)], minlength=len(ids))
         elsewhere = contents.counts.copy()
         np.subtract.at(elsewhere, contents.ids[around.own], 1)
@@ -103,11 +100,11 @@ class _CollocateTables(NodeTables):
         self.feature = NearNode(contents.counted_by, (node,), left, right)
         self.count_documents(contents, self._rows, places)
 
-    def cells(self, rows: Ints, measure: Definition) -> Cells:
+    def cells(self, rows: Rows, measure: Definition) -> Cells:
         counts, frequencies = self.counts[rows], self._frequencies[rows]
         return Cells.from_marginals(counts, len(self._rows), frequencies, self.largest_total)
 
-    def column(self, measure: Definition, rows: Ints, cells: Cells) -> Floats:
+    def column(self, measure: Definition, rows: Rows, cells: Cells) -> Floats:
         if measure.is_overlap:
             # These formulas use only n11 and the two margins, so n12 may be negative.
             cells = cells._replace(n12=self._node_count - cells.n11)

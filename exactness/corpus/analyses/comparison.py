@@ -20,7 +20,7 @@ from ..scoring.options import Options, Request, Tail
 from ..scoring.order import mean_ranks
 from ..scoring.pipeline import ranked
 from ..scoring.tables import Figures
-from ..store.ragged import Ints
+from ..store.ragged import Rows
 from .collocations import PairTables, window_pairs
 
 
@@ -64,10 +64,11 @@ def compare_tests(
     >>> row.words, round(row.fisher_pvalue, 3), round(row.g2_pvalue, 3), row.unsafe
     (('strong', 'tea'), 0.1, 0.009, True)
     """
-    request = Request("fisher", min_count, top, options)
-    request.extra = request.extra or []
-    request.measure = request.measure._replace(bound=None)  # a rare pair may repel strongly
-    tables = _ComparisonTables(*window_pairs(corpus, window, request))
+    request = Request.checked("fisher", min_count, top, options)
+    unbounded = request.measure._replace(bound=None)  # a rare pair may repel strongly
+    request = request._replace(measure=unbounded, extra=request.extra or [])
+    pairs, request = window_pairs(corpus, window, request)
+    tables = _ComparisonTables(*pairs)
     comparison = Comparison(ranked(tables, request))
     for name in "pvalue", "log_pvalue", "adjusted_pvalue", "log_adjusted_pvalue":
         comparison.figures.pop(name, None)  # these are the columns of Fisher's test
@@ -81,11 +82,11 @@ class _ComparisonTables(PairTables):
     two_sided = True
 
     def scores_from(
-        self, log_pvalues: Floats, measure: Definition, rows: Ints, tail: Tail
+        self, log_pvalues: Floats, measure: Definition, rows: Rows, tail: Tail
     ) -> Floats:
         return without_signed_zero(log_pvalues / (log(10) if tail == "less" else -log(10)))
 
-    def further_columns(self, rows: Ints, filtered: Ints, request: Request) -> Figures:
+    def further_columns(self, rows: Rows, filtered: Rows, request: Request) -> Figures:
         columns: Figures = {}
         ranks, shown = {}, filtered.searchsorted(rows)
         for name, measure in BY_NAME.items():

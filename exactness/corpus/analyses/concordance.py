@@ -9,13 +9,14 @@ from typing import Literal, get_args
 import numpy as np
 
 from ...core.checks import check_option, whole_number
+from ..counting.table import NO_WORD
 from ..finding.matcher import Stretches
 from ..finding.neighbours import checked_window, having_near
 from ..finding.nodes import Node, label_of, occurrences
 from ..reading.objects import Sentences, contents_of
 from ..results.lines import Concordance
 from ..results.ranking import Row
-from ..scoring.words import NO_WORD, RowWords
+from ..scoring.words import RowWords
 from ..store.contents import Contents
 from ..store.ragged import Ints
 

@@ -19,10 +19,10 @@ from ..finding.nodes import Node, label_of
 from ..finding.relations import Relation, relation_names
 from ..reading.objects import Sentences, source_of
 from ..results.ranking import KeywordRanking
-from ..scoring.options import Options, Request
+from ..scoring.options import Options
 from ..store.batch import Description
 from ..store.contents import Contents
-from ..store.ragged import Ints, joined, offsets_of
+from ..store.ragged import Positions, joined, offsets_of
 from .keywords import keyword_ranking, word_request
 
 
@@ -62,7 +62,7 @@ def contrast(
     >>> [(row.words, round(row.score, 1)) for row in contrast(text, "strong", "powerful")]
     [(('tea',), 2.1), (('car',), -2.1)]
     """
-    request = word_request(Request(measure, min_count, top, options))
+    request = word_request(measure, min_count, top, options)
     design = Design.checked(unit, within, equal_lengths)
     checked_window(left, right, relation)
     relation = None if relation is None else relation_names(relation)
@@ -81,7 +81,7 @@ def contrast(
 
 
 def _table(
-    contents: Contents, places: list[Ints], rows_are_units: bool
+    contents: Contents, places: list[Positions], rows_are_units: bool
 ) -> tuple[FeatureTable, int]:
     """A row for the tokens of each side in each document, and how many rows the first side has."""
     whole = word_table(contents, rows_are_units)

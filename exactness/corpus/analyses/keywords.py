@@ -119,12 +119,10 @@ def keywords(
     >>> ranking.notes[0].split("; ")[0]
     'Compared the target with the reference as 6 against 6 documents'
     """
-    request = word_request(Request(measure, 1 if min_count is None else min_count, top, options))
-    design, lengths = (
-        Design.checked(unit, within, equal_lengths, by),
-        checked_lengths(min_length, max_length),
-    )
-    # Which phrases are counted settles the family, so only asking for single ones changes that.
+    request = word_request(measure, 1 if min_count is None else min_count, top, options)
+    design = Design.checked(unit, within, equal_lengths, by)
+    lengths = checked_lengths(min_length, max_length)
+    # The family is the phrases that are counted. A higher min_count filters rows, and leaves it be.
     rarest_phrase = 1 if min_count is not None and request.min_count < 2 else 2
     given = [target] if reference is None else [target, reference]
     _check_sides(len(given), by, request, sizes=sizes, names=names)
@@ -146,7 +144,7 @@ def keywords(
 
 
 def _check_spelt_alike(parts: Sequence[FeatureTable]) -> None:
-    """Or else every word with a capital would be a keyword."""
+    """If only one corpus were in lower case, every word with a capital would be a keyword."""
     cases = {x["lowercase"] for part in parts if (x := part.vocabulary.text_options)}
     if len(cases) > 1:
         raise ValueError("one corpus was put in lower case and the other was not; read them alike")
@@ -166,11 +164,11 @@ def _check_sides(
             raise ValueError(f"{name} are two values, for a target and a reference: {pair!r}")
 
 
-def word_request(request: Request) -> Request:
+def word_request(measure: Measure, min_count: int, top: int | None, options: Options) -> Request:
+    """Check the options of a ranking whose rows are single words or phrases."""
+    request = Request.checked(measure, min_count, top, options)
     if request.fixed:
-        raise ValueError(
-            "first and second choose pairs; choose single words or phrases with predicate"
-        )
+        raise ValueError("first and second are for pairs; choose single words with predicate")
     return request
 
 
@@ -182,16 +180,16 @@ def keyword_ranking(
     fragments: bool = False,
 ) -> KeywordRanking:
     if plan.test:  # the evidence of the documents is shown beside any measure
-        request.tested_by = request.tested_by or BY_NAME["fisher"]
+        request = request._replace(tested_by=request.tested_by or BY_NAME["fisher"])
     tables = KeywordTables(plan, request, feature, lengths, fragments)
     ranking = KeywordRanking(ranked(tables, request))
     ranking.unit, ranking.notes = plan.unit, tuple(plan.notes)
     ranking.sides = tuple(map(str, plan.sides.labels))
     if request.tested_by and plan.sides.taking_part.any() and not tables.can_any_pass(request):
-        by_rate = request.correction in ("holm", "bonferroni")
+        is_strict = request.correction in ("holm", "bonferroni")
         ranking.notes += (
             "These are too few for any word to pass a test on documents"
-            + (' with this correction, though many together may pass "bh"' if by_rate else "")
+            + (' with this correction, though many together may pass "bh"' if is_strict else "")
             + '. unit="tokens" (--unit tokens) tests the tokens alone, which describes these texts '
             "but not the kinds of text that they stand for.",
         )
@@ -208,11 +206,10 @@ class _InGroup(WordSequence):
         found, documents = super().find(contents, words, row), contents.documents
         columns = dict(documents.metadata or {})
         if self.field == "document":
-            columns.setdefault(
-                "document", tuple(map(documents.name, range(len(documents.starts) - 1)))
-            )
+            names = map(documents.name, range(len(documents.starts) - 1))
+            columns.setdefault("document", tuple(names))
         if self.field not in columns:
             return found
         numbers = grouped([*columns[self.field], row["group"]], self.field).numbers
         is_own = numbers[documents.of_tokens(found.starts)] == numbers[-1]
-        return Stretches(*(x[np.flatnonzero(is_own)] for x in found))
+        return found.where(np.flatnonzero(is_own))

@@ -15,7 +15,6 @@ from ...core.measure import Definition
 from ..counting.links import WIDEST_WINDOW, CountedPairs, Links, places_in_windows, window_links
 from ..counting.tally import Counted, Tally
 from ..finding.features import WindowPair
-from ..finding.nodes import as_words
 from ..reading.objects import Sentences
 from ..results.ranking import OffsetRanking
 from ..scoring.options import Options, Request, Tail
@@ -59,11 +58,10 @@ def offsets(
     >>> row.words, row.mean, round(row.sd, 2), row.histogram
     (('door', 'knock'), -2.5, 0.71, {-3: 1, -2: 1})
     """
-    request = Request("frequency", min_count, top, options)
-    request.extra = request.extra or []
+    request = Request.checked("frequency", min_count, top, options)
+    request = request._replace(extra=request.extra or [])
     window = whole_number(window, "window", 1)
-    source = source_for(corpus, request)
-    request.fixed = as_words(request.fixed, source)
+    source, request = source_for(corpus, request)
     tables = _OffsetTables(source, window, bool(request.fixed))
     ranking = OffsetRanking(ranked(tables, request))
     ranking.measure, ranking.histogram = "-sd", tables.histogram

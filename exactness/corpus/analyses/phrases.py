@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from copy import copy
-
 from typing_extensions import Unpack
 
 from ...core.checks import whole_number
 from ...core.measure import Measure
 from ..counting.ngrams import LONGEST_PHRASE
-from ..finding.nodes import as_words
 from ..finding.tags import TagPattern
 from ..reading.objects import Sentences, source_of
 from ..results.ranking import Ranking
@@ -94,13 +91,13 @@ def phrases(
     >>> [row.phrase for row in phrases(text, stop_words=["of", "the"])]
     ['bill of rights']
     """
-    request = Request(measure, min_count, top, options)
+    request = Request.checked(measure, min_count, top, options)
     max_length = whole_number(max_length, "max_length", 2, LONGEST_PHRASE)
     lengths = range(whole_number(min_length, "min_length", 2, max_length), max_length + 1)
     if pattern is not None and not isinstance(pattern, str):
         raise TypeError(f"pattern must be a string of tags, such as 'ADJ NOUN', not {pattern!r}")
     contents = Contents.of(source_of(corpus))
-    request.fixed = as_words(request.fixed, contents)
+    request = request.resolved_in(contents)
     tags = None if pattern is None else TagPattern(pattern, contents)
     tables = PhraseTables(contents, lengths, request, fragments, tags)
     return Ranking(_ranked_from_the_commonest(tables, request))
@@ -114,8 +111,7 @@ def _ranked_from_the_commonest(tables: PhraseTables, request: Request) -> Ranked
     tried = _ROWS_TRIED_FOR_EACH * top
     least = int(nth_largest(tables.counts, tried)) if tried < len(tables.counts) else 0
     while least > request.min_count:
-        trial = copy(request)
-        trial.min_count = least
+        trial = request._replace(min_count=least)
         rows = ranked(tables.for_request(trial), trial)
         scores = rows.figures["score"]
         if len(scores) < top or scores[-1] <= 1:

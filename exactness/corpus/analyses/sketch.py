@@ -6,21 +6,23 @@ import numpy as np
 from typing_extensions import Unpack
 
 from ...arrays.arithmetic import Floats
+from ...arrays.ranks.totals import Entries
 from ...core.measure import BY_NAME, Definition, Measure
 from ..counting.tally import tallied
+from ..counting.words import entries_at
 from ..finding.features import RelatedToNode
 from ..finding.neighbours import leading_out
-from ..finding.nodes import Node, as_words, label_of, occurrences
+from ..finding.nodes import Node, label_of, occurrences
 from ..finding.relations import Relation, counts_in_any_relation, pairs_under, sketch_pairs
 from ..reading.objects import Sentences, contents_of
 from ..results.ranking import Ranking
-from ..scoring.dispersion import spread_of
+from ..scoring.dispersion import shares_of_documents
 from ..scoring.options import Options, Request
 from ..scoring.pipeline import ranked
-from ..scoring.tables import Cells, Figures, Spread, Tables
+from ..scoring.tables import Cells, Figures, Tables
 from ..scoring.words import RowWords
 from ..store.contents import Contents
-from ..store.ragged import Ints, packed, unpacked
+from ..store.ragged import Counts, Positions, Rows, packed, unpacked
 
 # Words under these relations show the grammar of a sentence, and not the habits of the node.
 _GRAMMAR = frozenset({"aux", "auxpass", "cc", "cop", "dep", "det", "mark"})
@@ -77,48 +79,51 @@ def word_sketch(
     >>> [(row.relation, row.words[1], row.count) for row in word_sketch(treebank, "take")]
     [('obl:into', 'account', 2)]
     """
-    request, contents = Request(measure, min_count, top, options), contents_of(corpus)
-    fix_words(request, node, contents)
-    top, request.top = request.top, None
+    request, contents = Request.checked(measure, min_count, top, options), contents_of(corpus)
+    request = request_for_node(request, node, contents)
     if request.extra is None:
         effects = (name for name in ("pmi", "log_dice") if name != request.measure.name)
-        request.extra = [(name, BY_NAME[name]) for name in effects]
-    ranking = Ranking(ranked(RelationTables(contents, node, None), request))
+        request = request._replace(extra=[(name, BY_NAME[name]) for name in effects])
+    ranking = Ranking(ranked(RelationTables(contents, node, None), request._replace(top=None)))
     is_shown = ranking.figures["count"] >= ranking.figures["expected"]
     is_shown |= request.alternative not in (None, "greater")
     groups: dict[str, list[int]] = {}
     for row in np.flatnonzero(is_shown).tolist():
         if (relation := ranking.figures["relation"][row]) not in _GRAMMAR:
             groups.setdefault(relation, []).append(row)
-    return ranking.take(np.array([row for x in groups.values() for row in x[:top]], np.intp))
+    return ranking.take(
+        np.array([row for x in groups.values() for row in x[: request.top]], np.intp)
+    )
 
 
-def fix_words(request: Request, node: Node, contents: Contents) -> None:
+def request_for_node(request: Request, node: Node, contents: Contents) -> Request:
     """Settle what `first` and `second` ask for, in a ranking whose first word is its node."""
-    first, vocabulary = request.fixed.pop(0, node), contents.vocabulary
+    first, vocabulary = request.fixed.get(0, node), contents.vocabulary
     if label_of(first, vocabulary) != label_of(node, vocabulary):
         raise ValueError("a row's first word is its node; choose the collocate with second=")
-    request.fixed = as_words(request.fixed, contents)
+    second = {place: word for place, word in request.fixed.items() if place}
+    return request._replace(fixed=second).resolved_in(contents)
 
 
 class NodeTables(Tables):
     """Tables of a node's collocates, which know on which side of it each one stands."""
 
     #: For each row, how often the collocate comes before the node.
-    left: Ints
+    left: Counts
 
-    def count_documents(self, contents: Contents, rows: Ints, places: Ints) -> None:
-        """From the row and the place of each occurrence."""
+    def count_documents(self, contents: Contents, rows: Rows, places: Positions) -> None:
+        """Count each row in each document, given the row and the place of each occurrence."""
         self.size = len(contents.ids)
         if contents.has_documents:
-            self._spread = spread_of(contents, rows, contents.documents.of_tokens(places))
-            self.documents = np.bincount(self._spread.rows, minlength=len(self.counts))
+            entries = entries_at(contents.documents.of_tokens(places), rows)
+            self.documents = np.bincount(entries.words, minlength=len(self.counts))
+            self._spread = entries, shares_of_documents(contents)
 
-    def count_columns(self, rows: Ints) -> Figures:
+    def count_columns(self, rows: Rows) -> Figures:
         counts, left = self.counts[rows], self.left[rows]
         return {"count": counts, "left": left, "right": counts - left} | super().count_columns(rows)
 
-    def spread(self) -> Spread:
+    def spread(self) -> tuple[Entries, Floats]:
         return self._spread
 
 
@@ -148,17 +153,17 @@ class RelationTables(NodeTables):
         self.feature = RelatedToNode(contents.counted_by, node, is_sketch=relation is None)
         self.count_documents(contents, rows, own[is_node])
 
-    def cells(self, rows: Ints, measure: Definition) -> Cells:
+    def cells(self, rows: Rows, measure: Definition) -> Cells:
         kinds, columns = self._kinds[rows], self._column_totals[rows]
         return Cells.from_marginals(
             self.counts[rows], self._row_totals[kinds], columns, self._totals[kinds]
         )
 
-    def count_columns(self, rows: Ints) -> Figures:
+    def count_columns(self, rows: Rows) -> Figures:
         relations = np.array(self._names, object)[self._kinds[rows]]
         return {"relation": relations} | super().count_columns(rows)
 
-    def column(self, measure: Definition, rows: Ints, cells: Cells) -> Floats:
+    def column(self, measure: Definition, rows: Rows, cells: Cells) -> Floats:
         if measure.is_overlap:
             # Sketch Engine counts the collocate over all relations, and not just in this one.
             elsewhere = np.maximum(self._in_any_relation[rows] - cells.n11, cells.n21)

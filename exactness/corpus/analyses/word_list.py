@@ -15,7 +15,7 @@ from ..scoring.dispersion import deviations_of_proportions
 from ..scoring.options import Options, Request
 from ..scoring.order import best_first, within_reach
 from ..scoring.pipeline import RankedRows, filtered_rows
-from ..scoring.tables import Figures, Spread
+from ..scoring.tables import Figures
 from ..scoring.words import words_of_features
 
 
@@ -65,7 +65,7 @@ def word_list(
     for       1    250000.00          1  0.25
     """
     options = Options(min_documents=min_documents, stop_words=stop_words, predicate=predicate)
-    request = Request("frequency", min_count, top, options)
+    request = Request.checked("frequency", min_count, top, options)
     lengths = checked_lengths(min_length, max_length)
     rarest = max(request.min_count, request.min_documents, 1)
     table = table_of([corpus], lengths[-1], rarest)[0]
@@ -81,8 +81,7 @@ def word_list(
     figures: Figures = {"length": table.feature_lengths[rows]} if lengths[-1] > 1 else {}
     figures |= {"count": counts[rows], "per_million": 1e6 * counts[rows] / (size or 1)}
     if documents is not None:
-        holders, features, times = table.entries
-        spread = Spread(features, holders, times, table.lengths / table.lengths.sum())
-        dispersions = deviations_of_proportions(spread, table.width)
+        shares = table.lengths / table.lengths.sum()
+        dispersions = deviations_of_proportions(table.entries, shares, table.width)
         figures |= {"documents": documents[rows], "dp": dispersions[rows]}
     return Ranking(RankedRows(words[rows], None, figures, WordSequence(table.layer), "count"))

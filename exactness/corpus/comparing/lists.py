@@ -15,16 +15,16 @@ from ..documents import DocumentCounts
 from ..reading.frequencies import Frequencies
 from ..reading.objects import check_total, counts_in
 from ..scoring.tables import Cells
-from ..store.ragged import Ints, Mask, offsets_of
-from .sides import SIDE_NAMES
+from ..store.ragged import Mask, Rows, offsets_of
+from .sides import REFERENCE, SIDE_NAMES, TARGET
 from .tokens import RowCounts
 from .units import DealtUnits
 
-# Any text with so many different words has some that occur once.
+# Any text with so many different words has some that occur once. A list with none is cut short.
 _SURE_TO_HAVE_A_HAPAX = 1000
 # Caps from 1.5 to 3 times the expected count find about as much.
 _CAP = 2
-# So that the order in which scores were added cannot change how their sum is rounded.
+# This slack keeps the order in which scores are added from changing how their sum is rounded.
 _ROUNDING = 1e-7
 
 
@@ -32,6 +32,7 @@ class Size(NamedTuple):
     """The size of one of two corpora, whose counts may list only some of its words."""
 
     total: int
+    #: The sum of the counts.
     listed: int
     #: A frequency list that was cut short hides words that are up to this frequent.
     ceiling: int
@@ -85,7 +86,8 @@ def with_sizes(
                 f"lacks count as {own.ceiling:,}, the most that they can have, and are left out "
                 "unless the other corpus overuses them even so."
             )
-    here, there = (x + size.total - size.listed for x, size in zip(rows[6:8], sizes))
+    unlisted = [size.total - size.listed for size in sizes]
+    here, there = rows.sizes + unlisted[TARGET], rows.reference_sizes + unlisted[REFERENCE]
     changed = rows._replace(
         counts=counts[0], reference_counts=counts[1], sizes=here, reference_sizes=there
     )
@@ -107,12 +109,13 @@ class RecurrenceTest:
         holders, features, counts = units.entries.take(own[units.entries.units])
         lengths = np.sort(units.lengths[own])
         size, sums = int(lengths.sum()), np.bincount(features, counts, width)
-        lists = (rows.reference_counts, rows.reference_sizes), (rows.counts, rows.sizes)
-        theirs, their_size = lists[side]
-        # In a unit of up to so many words, the cap is 1.
+        theirs = rows.reference_counts if side == TARGET else rows.counts
+        their_size = rows.reference_sizes if side == TARGET else rows.sizes
+        # For each word, the length of a unit up to which its cap is 1.
         spans = (size + their_size) / (_CAP * np.maximum(sums + theirs, 1))
         caps = np.maximum(units.lengths[holders] / spans[features], 1)
         scores = np.bincount(features, np.minimum(counts / caps, 1), width)
+        # The mean score of a token of the list: 1 in a short unit, and 1 / cap in a longer one.
         short = lengths.searchsorted(spans)
         weights = (offsets_of(lengths)[short] + spans * (len(lengths) - short)) / size
         their_units = np.maximum(np.rint(len(lengths) * (their_size / size)), 1)
@@ -120,7 +123,7 @@ class RecurrenceTest:
         a, c = np.rint(scores + _ROUNDING).astype(np.int64), their_scores.astype(np.int64)
         self._cells = Cells(a, len(lengths) - a, c, their_units.astype(np.int64) - c)
 
-    def log_tails(self, rows: Ints) -> Floats:
+    def log_tails(self, rows: Rows) -> Floats:
         tails = np.zeros((2, len(rows)))
         tails[1 - self._side] = self._cells.take(rows).log_pvalues(quickest_log_pvalue, "greater")
         return tails

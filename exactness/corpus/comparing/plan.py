@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -30,23 +30,25 @@ class Plan(NamedTuple):
     rows: RowCounts
     #: The rows that occur, and can be judged.
     judged: Mask
-    #: None if there are only tokens.
+    #: The test on units, or None if only the tokens are tested.
     test: UnitTest | None
     #: ``"tokens"``, ``"documents"``, or the field that the documents were pooled by.
     unit: str
-    #: The first says what was assumed.
+    #: The first note says what was assumed.
     notes: list[str]
 
 
 def planned(
     sides: Sides, design: Design, corpora: Corpora | None = None, rarest_phrase: int = 1
 ) -> Plan:
+    """Settle which documents take part, count each row on both sides, and choose the test."""
+    # The sides of which only counts are known.
     lists = [side for side in (0, 1) if corpora and corpora.sizes[side].is_list]
     if corpora and not lists:
         sides = sides.without_overlap(corpora.parts)
     if lists and design.within is not None:
         raise ValueError("within compares documents, but one of the corpora is only counts")
-    values = None
+    values = None  # for each document, the number of the value that it is pooled by
     if design.pooled_by is not None:
         sides, values = sides.having(design.pooled_by, exempt=lists)
     if design.within is not None:
@@ -67,7 +69,8 @@ def planned(
     if not test and design.unit == "documents":
         raise ValueError(f'unit="documents" {NO_DOCUMENTS}')
     unit = (design.pooled_by or "documents") if test else "tokens"
-    line = "; ".join(_clauses(sides, design, units, test, lists)) + "."
+    compared = _what_was_compared(sides, design, units, test, lists)
+    line = "; ".join([compared, *_set_aside(sides, design, units)]) + "."
     return Plan(sides, rows, judged, test, unit, [line, *notes])
 
 
@@ -81,62 +84,57 @@ def _one_sided_punctuation(table: FeatureTable, parts: Sequence[FeatureTable]) -
 def _test(
     sides: Sides, design: Design, rows: RowCounts, units: DealtUnits, lists: list[int]
 ) -> UnitTest | None:
-    if lists:
-        side = 1 - lists[0]
-        return (
-            RecurrenceTest(units, side, rows)
-            if units.sizes(2)[side] > 1 or design.pooled_by
-            else None
-        )
-    is_one_against_one = len(units.groups) == 2 and not design.pooled_by
-    return None if is_one_against_one else RankTest(sides, units, rows, design.equal_lengths)
+    """There is none if each side is one document or a list, unless the user named the units."""
+    if not lists:
+        has_test = len(units.groups) != 2 or design.pooled_by
+        return RankTest(sides, units, rows, design.equal_lengths) if has_test else None
+    side = 1 - lists[0]
+    has_test = units.sizes(2)[side] > 1 or design.pooled_by
+    return RecurrenceTest(units, side, rows) if has_test else None
 
 
-def _clauses(
+def _what_was_compared(
     sides: Sides, design: Design, units: DealtUnits | None, test: UnitTest | None, lists: list[int]
-) -> list[str]:
+) -> str:
+    what = " with ".join(map(str, sides.labels))
     if design.by is not None:
         what = f"each of {np.count_nonzero(sides.documents):,} values of {design.by} with the rest"
-    else:
-        what = " with ".join(map(str, sides.labels))
     if not sides.taking_part.any():
-        clauses = [f"Could not compare {what}"]
-    elif not test or not units:
-        clauses = [f"Compared {what} as tokens only, which describes these texts alone"]
-    else:
-        sizes = units.sizes(len(sides.labels))
-        counts = [len(units.groups)] if design.by else np.delete(sizes, lists).tolist()
-        kind = (
-            "documents"
-            if design.pooled_by in (None, "document")
-            else f"values of {design.pooled_by}"
-        )
-        dealt = f"{' against '.join(f'{x:,}' for x in counts)} {kind}"
-        clauses = [f"Compared {what} as {dealt}"]
-        if lists:
-            clauses[0] += " against counts, so p is an approximation and shows only their overuse"
-        if design.within is not None:
-            clauses[0] += f", within {units.strata.max() + 1:,} values of {design.within}"
-        if isinstance(test, RankTest):
-            some = f" for {test.evened:,} of the groups" if 0 < test.evened < sides.tested else ""
-            left_alone = (
-                f"not evened ({'no clear difference' if design.equal_lengths else 'as asked'})"
+        return f"Could not compare {what}"
+    if not test or not units:
+        return f"Compared {what} as tokens only, which describes these texts alone"
+    sizes = units.sizes(len(sides.labels))
+    counts = [len(units.groups)] if design.by else np.delete(sizes, lists).tolist()
+    field = design.pooled_by
+    kind = "documents" if field in (None, "document") else f"values of {field}"
+    line = f"Compared {what} as {' against '.join(f'{x:,}' for x in counts)} {kind}"
+    if lists:
+        line += " against counts, so p is an approximation and shows only their overuse"
+    if design.within is not None:
+        line += f", within {units.strata.max() + 1:,} values of {design.within}"
+    if not isinstance(test, RankTest):
+        return line
+    if test.evened:
+        some = f" for {test.evened:,} of the groups" if test.evened < sides.tested else ""
+        return f"{line}; lengths were evened{some}"
+    reason = "no clear difference" if design.equal_lengths else "as asked"
+    return f"{line}; lengths were not evened ({reason})"
+
+
+def _set_aside(sides: Sides, design: Design, units: DealtUnits | None) -> Iterator[str]:
+    """A clause for each kind of document that did not count as a unit of just one side."""
+    if units:
+        if units.copies:
+            yield f"{_counted(units.copies, 'copy', 'copies')} counted only as tokens"
+        shared = len(units.groups) - len(np.unique(units.fingerprints))
+        if shared and not design.within and design.unit != "document":
+            yield f"{_counted(shared, 'text stands', 'texts stand')} on more than one side"
+        if units.strays:
+            yield (
+                f"{_counted(units.strays, 'document', 'documents')} outside the main "
+                f"{design.within} of their {design.pooled_by} counted only as tokens"
             )
-            clauses.append(f"lengths were {f'evened{some}' if test.evened else left_alone}")
-    if units and units.copies:
-        clauses.append(f"{_counted(units.copies, 'copy', 'copies')} counted only as tokens")
-    if (
-        units
-        and (shared := len(units.groups) - len(np.unique(units.fingerprints)))
-        and not (design.within or design.unit == "document")
-    ):
-        clauses.append(f"{_counted(shared, 'text stands', 'texts stand')} on more than one side")
-    if units and units.strays:
-        clauses.append(
-            f"{_counted(units.strays, 'document', 'documents')} outside the main {design.within} "
-            f"of their {design.pooled_by} counted only as tokens"
-        )
-    return clauses + [left_out(count, reason) for count, reason in sides.left_out]
+    yield from (left_out(count, reason) for count, reason in sides.left_out)
 
 
 def left_out(documents: int, reason: str) -> str:

@@ -11,7 +11,7 @@ from ...arrays.ranks.family import Family
 from ...arrays.ranks.hashing import mixed
 from ...arrays.ranks.null import RankNull
 from ...arrays.ranks.totals import Totals, Units, precedence_of, rank_totals
-from ..store.ragged import Ints, offsets_of
+from ..store.ragged import Ints, Rows, offsets_of
 from .sides import Sides
 from .thinning import Thinning
 from .tokens import RowCounts
@@ -19,7 +19,7 @@ from .units import DealtUnits
 
 
 class UnitTest(Protocol):
-    def log_tails(self, rows: Ints) -> Floats:
+    def log_tails(self, rows: Rows) -> Floats:
         """Each row's log p-value for underuse, and that for overuse."""
 
     def family(self, alternative: str) -> tuple[Family, Ints] | None:
@@ -27,12 +27,13 @@ class UnitTest(Protocol):
 
 
 class RankTest:
+    """The rank test of each tested group against the rest. All the groups are one family."""
+
     def __init__(
         self, sides: Sides, units: DealtUnits, rows: RowCounts, equal_lengths: bool
     ) -> None:
-        precedence = precedence_of(
-            units.word_fingerprints, units.fingerprints + mixed(units.groups)
-        )
+        labels = units.fingerprints + mixed(units.groups)
+        precedence = precedence_of(units.word_fingerprints, labels)
         thinning = Thinning(units, precedence, sides.table.feature_hashes)
         bounds = rows.groups.searchsorted(np.arange(sides.tested + 1))
         tests: list[Totals] = []
@@ -47,10 +48,11 @@ class RankTest:
             totals = rank_totals(entries, dealt, sides.table.width)
             tests.append(totals.starting_with(rows.features[bounds[group] : bounds[group + 1]]))
         firsts = offsets_of(np.array([len(totals.observed) for totals in tests]))
+        # Each row's place among the words of all the tests.
         self._words = np.arange(len(rows.groups)) + (firsts - bounds)[rows.groups]
         self._null = RankNull(Totals.joined(tests))
 
-    def log_tails(self, rows: Ints) -> Floats:
+    def log_tails(self, rows: Rows) -> Floats:
         return self._null.log_tails(self._words[rows])
 
     def family(self, alternative: str) -> tuple[Family, Ints]:

@@ -13,13 +13,13 @@ import numpy as np
 
 from ..counting.table import FeatureTable
 from ..store.metadata import Groups, column_of, grouped
-from ..store.ragged import Ints, Mask, sums_by
+from ..store.ragged import Counts, Ints, Mask, sums_by
 
 LEFT_OUT, TARGET, REFERENCE = -1, 0, 1
 SIDE_NAMES = "target", "reference"
 # Bare token lists with fewer words than this may all recur in another corpus by chance.
 _TOO_LONG_FOR_CHANCE = 20
-_MOST_MARKS = 3  # in the name of a side
+_MOST_MARKS = 3  # the fields that may be quoted in the name of a side
 
 
 class Design(NamedTuple):
@@ -36,9 +36,7 @@ class Design(NamedTuple):
     ) -> Design:
         for name, field in ("unit", unit), ("within", within), ("by", by):
             if field is not None and not isinstance(field, str):
-                raise TypeError(
-                    f"{name} takes the name of a field of the metadata, not {field!r:.40}"
-                )
+                raise TypeError(f"{name} takes the name of a field, not {field!r:.40}")
         if equal_lengths not in (True, False):
             raise TypeError(f"equal_lengths must be True or False, not {equal_lengths!r}")
         if unit == "tokens" and within is not None:
@@ -62,7 +60,7 @@ class Sides:
     groups: Ints
     #: What each group is called.
     labels: Sequence[object]
-    #: How many groups are tested, from the first on: one for a target, and else all.
+    #: How many groups are tested. It is 1 for a target and a reference, and all of them for `by`.
     tested: int
     #: For each document, the number of its stratum.
     strata: Ints
@@ -79,17 +77,14 @@ class Sides:
 
     @classmethod
     def of_groups(cls, table: FeatureTable, field: str) -> Sides:
-        numbers = (found := values_of(table, field)).numbers
-        everything = cls(
-            table, np.where(table.lengths > 0, 0, LEFT_OUT), (), 0, np.zeros_like(numbers)
-        )
-        sides = everything.without(numbers < 0, f"with no {field}")
+        """Each value of a field against all the others."""
+        labels, numbers = values_of(table, field)
+        together, strata = np.where(table.lengths > 0, 0, LEFT_OUT), np.zeros_like(numbers)
+        sides = cls(table, together, (), 0, strata).without(numbers < 0, f"with no {field}")
         groups = np.where(sides.groups == LEFT_OUT, LEFT_OUT, numbers)
         if len(np.unique(groups[groups != LEFT_OUT])) < 2:
-            raise ValueError(
-                f"by needs two groups or more, but {field} has no two values with any text"
-            )
-        return replace(sides, groups=groups, labels=found.labels, tested=len(found.labels))
+            raise ValueError(f"by needs two groups or more, but fewer values of {field} have text")
+        return replace(sides, groups=groups, labels=labels, tested=len(labels))
 
     @cached_property
     def taking_part(self) -> Mask:
@@ -97,23 +92,24 @@ class Sides:
         return chosen
 
     @cached_property
-    def sizes(self) -> Ints:
+    def sizes(self) -> Counts:
         """The number of words in each group."""
         return sums_by(self.groups + 1, self.table.lengths, len(self.labels) + 1)[1:]
 
     @cached_property
-    def documents(self) -> Ints:
+    def documents(self) -> Counts:
         """The number of documents in each group."""
         return np.bincount(self.groups + 1, minlength=len(self.labels) + 1)[1:]
 
     def without(self, unwanted: Mask, reason: str) -> Sides:
+        """Leave these documents out, and note how many they are."""
         if not (count := int(np.count_nonzero(unwanted & self.taking_part))):
             return self
         groups = np.where(unwanted, LEFT_OUT, self.groups)
         return replace(self, groups=groups, left_out=(*self.left_out, (count, reason)))
 
     def having(self, field: str, exempt: Sequence[int] = ()) -> tuple[Sides, Ints]:
-        """The documents that have a value of this field, and the number of each one's value."""
+        """Keep the documents that have a value of this field, and number each one's value."""
         numbers = np.where(np.isin(self.groups, exempt), 0, values_of(self.table, field).numbers)
         sides = self.without(numbers < 0, f"with no {field}")
         if self.tested == 1 and not sides.documents.all():
@@ -122,7 +118,7 @@ class Sides:
         return sides, np.maximum(numbers, 0)
 
     def within(self, field: str) -> Sides:
-        """Put the documents in strata. One that holds a single group has nothing to compare."""
+        """Put the documents in strata by a field, and leave out any that holds only one group."""
         sides, strata = self.having(field)
         own, groups = strata[sides.taking_part], sides.groups[sides.taking_part]
         any_group = np.zeros(strata.max(initial=0) + 1, np.intp)
@@ -174,6 +170,7 @@ def _same_names_first(table: FeatureTable, suspects: Sequence[Ints], outer: int)
 
 
 def values_of(table: FeatureTable, field: str) -> Groups:
+    """Group the documents by a field. The field ``"document"`` is each one's name."""
     metadata = table.description.metadata or {}
     columns = metadata if field in metadata else {"document": table.names, **metadata}
     return grouped(column_of(columns, field), field)
@@ -189,10 +186,8 @@ def _names(table: FeatureTable, targets: int) -> list[str]:
             is_known_there = any(x is not None for x in values[parts[1 - side]])
             if value and own[0] != own[1] and (is_known_there or field == "file"):
                 marks[side][field] = value
-    if (
-        all(len(x) == 1 and _speaks_for_itself(*x.values()) for x in marks)
-        and marks[0].keys() == marks[1].keys()
-    ):
+    has_one_field = len(marks[0]) == 1 and marks[0].keys() == marks[1].keys()
+    if has_one_field and all(_speaks_for_itself(*own.values()) for own in marks):
         return [value for own in marks for value in own.values()]
     described = (
         " and ".join(f"{k} {x:.40}" for k, x in list(own.items())[:_MOST_MARKS]) for own in marks
@@ -209,7 +204,8 @@ def _speaks_for_itself(value: str) -> bool:
 
 
 def _only_value(values: Sequence[object], field: str) -> str | None:
-    # A few values are enough to pass over most fields.
+    """The value that all these documents share, if there is one."""
+    # A sample is enough to rule out most fields.
     for sample in values[:: len(values) // 16 + 1], values:
         labels, numbers = grouped(sample, field)
         if len(labels) != 1 or numbers.min() < 0:

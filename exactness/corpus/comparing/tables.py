@@ -3,26 +3,26 @@
 from __future__ import annotations
 
 from functools import cached_property
-from itertools import pairwise
 from math import log
 
 import numpy as np
 
 from ...arrays.arithmetic import Floats
+from ...arrays.ranks.family import Family
 from ...arrays.ranks.null import log_pvalues_from
+from ...arrays.ranks.totals import Entries
 from ...core.checks import Correction
 from ...core.measure import BY_NAME, Definition
 from ..finding.features import Feature
 from ..scoring.fragments import is_mostly, without_fragments
-from ..scoring.options import Request, Tail
-from ..scoring.order import best_first, places_by
-from ..scoring.tables import Cells, Figures, Spread, Tables
+from ..scoring.options import USUAL_ALPHA, Request, Tail
+from ..scoring.order import best_first, members_of, places_by
+from ..scoring.tables import Cells, Figures, Tables
 from ..scoring.words import words_of_features
-from ..store.ragged import Ints, joined, run_bounds, sums_by
+from ..store.ragged import Counts, Ints, Rows, joined, sums_by
 from .plan import Plan
-from .sides import REFERENCE, TARGET
 
-USUAL_ALPHA = 0.05
+_FISHER = BY_NAME["fisher"]
 
 
 class KeywordTables(Tables):
@@ -39,8 +39,14 @@ class KeywordTables(Tables):
         self.words = words_of_features(table)[plan.rows.features]
         self.counts = plan.rows.counts
         self.largest_total = int((plan.rows.sizes + plan.rows.reference_sizes).max(initial=2))
-        self._has_documents = self._which_have_documents()
-        self.documents = plan.rows.documents if self._has_documents[TARGET] else None
+        # A side that is a single document gets no column for its documents.
+        names = "documents", "reference_documents"
+        self._document_columns: dict[str, Ints] = {
+            name: getattr(plan.rows, name)
+            for name, count in zip(names, plan.sides.documents)
+            if count > 1 or not self.two_sided
+        }
+        self.documents = self._document_columns.get("documents")
         in_range = table.feature_lengths >= lengths[0]
         self.family = int(np.count_nonzero(in_range & (table.totals > 0))) * plan.sides.tested
         if self._hides_fragments:
@@ -49,26 +55,17 @@ class KeywordTables(Tables):
         self._is_wanted = plan.judged & in_range[plan.rows.features]
         self._by_tokens: dict[tuple[str, Tail], Floats] = {}
 
-    def _which_have_documents(self) -> list[bool]:
-        several = self._sides.documents > 1
-        return [bool(x) or not self.two_sided for x in several[:2]]
-
-    def cells(self, rows: Ints, measure: Definition) -> Cells:
+    def cells(self, rows: Rows, measure: Definition) -> Cells:
         return self._rows.cells(rows)
 
-    def frequencies(self) -> tuple[Ints, Ints | None]:
-        rows = self._rows
-        known = [
-            x
-            for x, has in zip((rows.documents, rows.reference_documents), self._has_documents)
-            if has
-        ]
+    def frequencies(self) -> tuple[Counts, Counts | None]:
+        rows, known = self._rows, list(self._document_columns.values())
         wanted = self._is_wanted if self.two_sided else self._is_wanted & (self._directions > 0)
         # A row that is not wanted is below even a minimum of 0.
         counts = np.where(wanted, rows.counts + rows.reference_counts, -1)
         return counts, np.sum(known, 0) if known else None
 
-    def count_columns(self, rows: Ints) -> Figures:
+    def count_columns(self, rows: Rows) -> Figures:
         own, columns = self._rows, Figures()
         if not self.two_sided:
             labels = self._sides.labels
@@ -77,12 +74,9 @@ class KeywordTables(Tables):
         if self._sides.table.max_length > 1:
             columns["length"] = self._sides.table.feature_lengths[own.features[rows]]
         columns |= {"count": own.counts[rows], "reference_count": own.reference_counts[rows]}
-        for name, has in zip(("documents", "reference_documents"), self._has_documents):
-            if has:
-                columns[name] = getattr(own, name)[rows]
-        return columns
+        return columns | {name: column[rows] for name, column in self._document_columns.items()}
 
-    def further_columns(self, rows: Ints, filtered: Ints, request: Request) -> Figures:
+    def further_columns(self, rows: Rows, filtered: Rows, request: Request) -> Figures:
         if not self._plan.test or not request.tested_by:
             return {}
         tail = self.tail_for(request)
@@ -91,11 +85,11 @@ class KeywordTables(Tables):
             "log_document_pvalue": self._unit_logs(rows, tail),
         }
 
-    def rates(self, name: str, rows: Ints, cells: Cells) -> Figures:
+    def rates(self, name: str, rows: Rows, cells: Cells) -> Figures:
         here, there = self._rows.sizes[rows], self._rows.reference_sizes[rows]
         return {name: 1e6 * cells.n11 / here, f"reference_{name}": 1e6 * cells.n21 / there}
 
-    def spread(self) -> Spread:
+    def spread(self) -> tuple[Entries, Floats]:
         """A row's spread is over the documents of its own group."""
         sides, rows = self._sides, self._rows
         documents, features, counts = sides.table.entries
@@ -104,27 +98,27 @@ class KeywordTables(Tables):
         keys = groups[own] * sides.table.width + features[own]
         numbers = (rows.groups * sides.table.width + rows.features).searchsorted(keys)
         shares = sides.table.lengths / np.maximum(sides.sizes[sides.groups], 1)
-        return Spread(numbers, documents[own], counts[own], shares)
+        return Entries(documents[own], numbers, counts[own]), shares
 
     def tail_for(self, request: Request) -> Tail:
         return super().tail_for(request) if self.two_sided else "greater"
 
     @cached_property
     def _directions(self) -> Floats:
-        return super().directions(BY_NAME["fisher"], np.arange(len(self.counts)))
+        return super().directions(_FISHER, np.arange(len(self.counts)))
 
-    def directions(self, measure: Definition, rows: Ints) -> Floats:
+    def directions(self, measure: Definition, rows: Rows) -> Floats:
         return self._directions[rows]
 
-    def log_pvalues(self, measure: Definition, rows: Ints, tail: Tail) -> Floats:
+    def log_pvalues(self, measure: Definition, rows: Rows, tail: Tail) -> Floats:
         by_tokens = self._token_logs(measure, rows, tail)
         return np.maximum(by_tokens, self._unit_logs(rows, tail)) if self._plan.test else by_tokens
 
-    def lowest_log_pvalues(self, measure: Definition, rows: Ints, tail: Tail) -> Floats:
+    def lowest_log_pvalues(self, measure: Definition, rows: Rows, tail: Tail) -> Floats:
         return self._token_logs(measure, rows, tail)
 
-    def _token_logs(self, measure: Definition, rows: Ints, tail: Tail) -> Floats:
-        """Each is computed when it is first asked for."""
+    def _token_logs(self, measure: Definition, rows: Rows, tail: Tail) -> Floats:
+        """The log p-values on tokens. Each is computed when it is first asked for."""
         if (key := (measure.name, tail)) not in self._by_tokens:
             self._by_tokens[key] = np.full(len(self.counts), np.nan)
         logs = self._by_tokens[key]
@@ -132,24 +126,27 @@ class KeywordTables(Tables):
         logs[new] = super().log_pvalues(measure, new, tail)
         return logs[rows]
 
-    def _unit_logs(self, rows: Ints, tail: Tail) -> Floats:
-        """Units must point the way that the tokens do, so only that tail can count."""
+    def _unit_logs(self, rows: Rows, tail: Tail) -> Floats:
+        """The log p-values on units. Only the tail that points the way the tokens do can count."""
         assert self._plan.test
         tails = self._plan.test.log_tails(rows)
         if tail in ("two-sided", "observed"):
             tails = np.where(self._directions[rows] == [[-1], [1]], tails, 0.0)
         return log_pvalues_from(tails, tail)
 
+    def _family_of(self, request: Request) -> tuple[Family, Ints] | None:
+        return self._plan.test.family(self.tail_for(request)) if self._plan.test else None
+
     def adjusted(
-        self, logs: Floats, rows: Ints, correction: Correction, request: Request
+        self, logs: Floats, rows: Rows, correction: Correction, request: Request
     ) -> Floats:
-        test = self._plan.test
-        if request.family or not test or not (known := test.family(self.tail_for(request))):
+        if request.family or not (known := self._family_of(request)):
             return super().adjusted(logs, rows, correction, request)
         family, places = known
         return family.adjusted(logs, places[rows], correction)
 
-    def column(self, measure: Definition, rows: Ints, cells: Cells) -> Floats:
+    def column(self, measure: Definition, rows: Rows, cells: Cells) -> Floats:
+        """A confidence limit is 0 for a row that does not pass on units at the same level."""
         values = cells.scores(measure)
         if not measure.is_confidence_limit or not self._plan.test:
             return values
@@ -158,46 +155,42 @@ class KeywordTables(Tables):
 
     @cached_property
     def _adjusted_logs(self) -> Floats:
-        """Whether a row passes must not depend on which others the filters let through."""
+        """Every row is adjusted, so that the filters cannot change which of them pass."""
         request, rows = self._request, np.flatnonzero(self._is_wanted)
-        logs = self.log_pvalues(BY_NAME["fisher"], rows, self.tail_for(request))
+        logs = self.log_pvalues(_FISHER, rows, self.tail_for(request))
         adjusted = np.zeros(len(self.counts))
         adjusted[rows] = self.adjusted(logs, rows, request.correction or "bh", request)
         return adjusted
 
-    def tie_breakers(self, measure: Definition, rows: Ints, tail: Tail) -> Floats | None:
+    def tie_breakers(self, measure: Definition, rows: Rows, tail: Tail) -> Floats | None:
         if not self._plan.test or not (measure.scores_by_pvalue or measure.is_confidence_limit):
             return None
-        fisher = BY_NAME["fisher"]
-        return self.scores_from(self._token_logs(fisher, rows, tail), fisher, rows, tail)
+        return self.scores_from(self._token_logs(_FISHER, rows, tail), _FISHER, rows, tail)
 
-    def chosen(self, rows: Ints) -> Ints:
+    def chosen(self, rows: Rows) -> Rows:
         """Fragments are judged on the side that overuses them, and in each group alone."""
         if not self._hides_fragments:
             return rows
-        own, table, fisher = self._rows, self._sides.table, BY_NAME["fisher"]
-        strengths = -self._token_logs(fisher, rows, self.tail_for(self._request))
+        own, table, kept = self._rows, self._sides.table, []
+        strengths = -self._token_logs(_FISHER, rows, self.tail_for(self._request))
         rows = rows[best_first([places_by(strengths)], own.counts[rows], self.words[rows])]
-        sets = 2 * own.groups[rows] + (self._directions[rows] < 0)
-        order, kept = sets.argsort(kind="stable"), []
-        bounds = run_bounds(sets[order]).tolist()
-        for start, stop in pairwise(bounds):
-            group, side = divmod(int(sets[order[start]]), 2)
+        groups, is_underused = own.groups[rows], self._directions[rows] < 0
+        for members in members_of(2 * groups + is_underused):
+            group = groups[members[0]]
             first, last = own.groups.searchsorted([group, group + 1])
-            counts = (own.reference_counts if side == REFERENCE else own.counts)[first:last]
+            counts = (own.reference_counts if is_underused[members[0]] else own.counts)[first:last]
             ids = list(table.ids[:, own.features[first:last]])
-            best = rows[order[start:stop]] - first
+            best = rows[members] - first
             kept.append(first + without_fragments(ids, counts, best, table.max_length))
         return np.sort(joined(kept))
 
     def can_any_pass(self, request: Request) -> bool:
-        """Whether the units are enough for a row to pass at all."""
-        test = self._plan.test
-        if not test or not (known := test.family(self.tail_for(request))):
+        """Whether there are enough units for any row to pass at all."""
+        if not (known := self._family_of(request)):
             return True
         # Many rows together can pass a false discovery rate that one alone could not.
-        is_alone = request.correction in ("holm", "bonferroni")
-        smallest = known[0].smallest_log_pvalue(adjusted=is_alone and not request.family)
-        if is_alone and request.family:
+        is_strict = request.correction in ("holm", "bonferroni")
+        smallest = known[0].smallest_log_pvalue(adjusted=is_strict and not request.family)
+        if is_strict and request.family:
             smallest += log(request.family)
         return smallest <= log(request.alpha or USUAL_ALPHA)

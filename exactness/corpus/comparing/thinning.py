@@ -15,7 +15,7 @@ import numpy as np
 from ...arrays.arithmetic import Floats
 from ...arrays.ranks.hashing import Hashes, mixed
 from ...arrays.ranks.totals import Entries
-from ..store.ragged import Ints, Mask, offsets_of, run_bounds
+from ..store.ragged import Counts, Ints, Mask, offsets_of, run_bounds
 from .units import DealtUnits
 
 # The two-sided 5% point of the normal distribution.
@@ -29,12 +29,15 @@ _CLUMP = 4 / 3
 
 
 class Thinning:
+    """The units in order of stratum and length, which serves for any choice of the target."""
+
     def __init__(self, units: DealtUnits, precedence: Ints, feature_hashes: Hashes) -> None:
         self._units, self._feature_hashes = units, feature_hashes
         self._order = np.lexsort((precedence, units.lengths, units.strata))
         self._strata, self._lengths = units.strata[self._order], units.lengths[self._order]
         self._sizes = np.bincount(self._strata)
         starts, sizes = offsets_of(self._sizes)[self._strata], self._sizes[self._strata]
+        # Units of equal length share their mean rank, which is centred and scaled in its stratum.
         ties = np.union1d(run_bounds(self._strata), run_bounds(self._lengths))
         middles = ((ties[:-1] + ties[1:]) / 2).repeat(np.diff(ties))
         ranks = (middles - starts - sizes / 2) / (sizes + 1)
@@ -46,7 +49,7 @@ class Thinning:
         self._squares = [np.bincount(self._strata, x * x) for x in self._scores]
 
     def lengths_differ(self, is_target: Mask) -> bool:
-        """By the rank-sum test within strata, or by the same test on distances from the middle."""
+        """Whether a rank-sum test within strata finds a difference in length, or in its spread."""
         chosen = np.flatnonzero(is_target[self._order])
         targets, sizes = np.bincount(self._strata[chosen], minlength=len(self._sizes)), self._sizes
         weights = targets * (sizes - targets) / np.maximum(sizes * (sizes - 1), 1)
@@ -64,6 +67,7 @@ class Thinning:
         for side, other in (0, 1), (1, 0):
             own, strata = members[side], self._strata[members[side]]
             places, theirs = np.arange(len(own)) - starts[side][strata], sizes[other][strata]
+            # A unit's match is the one that is as far through the other side's order.
             matches = starts[other][strata] + (2 * places + 1) * theirs // (2 * sizes[side][strata])
             own, matches = own[theirs > 0], members[other][matches[theirs > 0]]
             lengths[self._order[own]] = np.minimum(self._lengths[own], self._lengths[matches])
@@ -86,8 +90,8 @@ class Thinning:
         return np.flatnonzero(self._units.entries.counts > 1)
 
 
-def _thinned(counts: Ints, shares: Floats, draws: Floats) -> Ints:
-    """How many tokens stay. They stay or go in clumps, and so many stay on average as should."""
+def _thinned(counts: Counts, shares: Floats, draws: Floats) -> Ints:
+    """How many tokens stay. They stay or go in clumps, and on average the given share stays."""
     # The later digits of a draw serve as two more draws, which round at random.
     first, second = (draws * scale % 1 for scale in (2**20, 2**32))
     clumps = 1 + ((counts - 1) / _CLUMP + first).astype(np.int64)
@@ -95,7 +99,7 @@ def _thinned(counts: Ints, shares: Floats, draws: Floats) -> Ints:
     return kept
 
 
-def _binomial(counts: Ints, shares: Floats, draws: Floats) -> Ints:
+def _binomial(counts: Counts, shares: Floats, draws: Floats) -> Ints:
     """How many of so many tokens stay, if each does with this chance. A lower draw keeps more."""
     from scipy.special import ndtri
 
@@ -105,10 +109,10 @@ def _binomial(counts: Ints, shares: Floats, draws: Floats) -> Ints:
     variances, drawn = counts * chances * (1 - chances), np.zeros(len(counts), np.int64)
     rows = np.flatnonzero(variances > _NEARLY_NORMAL)
     z, p = ndtri(draws[rows]), chances[rows]
-    drawn[rows] = np.rint(
-        counts[rows] * p + z * np.sqrt(variances[rows]) + (z * z - 1) * (1 - 2 * p) / 6
-    )
+    skew = (z * z - 1) * (1 - 2 * p) / 6
+    drawn[rows] = np.rint(counts[rows] * p + z * np.sqrt(variances[rows]) + skew)
 
+    # For the others, the chances of 0, 1, 2 and so on are taken off the draw until none is left.
     rows = np.flatnonzero((variances <= _NEARLY_NORMAL) & (chances > 0))
     n, p, left, k = counts[rows], chances[rows], draws[rows], 0
     term, odds = np.exp(n * np.log1p(-p)), p / (1 - p)

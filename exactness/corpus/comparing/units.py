@@ -9,8 +9,8 @@ import numpy as np
 from ...arrays.ranks.hashing import Hashes, hash_sums, mixed
 from ...arrays.ranks.totals import Entries
 from ...arrays.runs import numbered
-from ..counting.tally import added_up
-from ..store.ragged import Ints, packed, run_bounds, sums_by, unpacked
+from ..counting.words import summed
+from ..store.ragged import Counts, Ints, packed, run_bounds, sums_by, unpacked
 from .sides import Sides
 
 _NO_UNIT = -1
@@ -23,7 +23,7 @@ class DealtUnits(NamedTuple):
     groups: Ints
     strata: Ints
     lengths: Ints
-    #: A hash of each unit's words, and one of its phrases too.
+    #: A hash of each unit's words, and another of its words and phrases.
     word_fingerprints: Hashes
     fingerprints: Hashes
     #: How many units were just copies of others.
@@ -31,7 +31,8 @@ class DealtUnits(NamedTuple):
     #: How many documents lie outside the stratum in which their unit has most of its text.
     strays: int
 
-    def sizes(self, groups: int) -> Ints:
+    def sizes(self, groups: int) -> Counts:
+        """The number of units in each of so many groups."""
         return np.bincount(self.groups, minlength=groups)
 
 
@@ -43,16 +44,15 @@ def units_of(sides: Sides, values: Ints | None, keeps_copies: bool) -> DealtUnit
     if values is not None:
         documents, numbers = _pooled(sides, documents, values)
     count = int(numbers.max(initial=-1)) + 1
-    examples = np.empty(count, np.intp)
+    examples = np.empty(count, np.intp)  # one document of each unit
     examples[numbers] = documents
     groups, strata = sides.groups[examples], sides.strata[examples]
     lengths = sums_by(numbers, table.lengths[documents], count)
-    prints = [
-        hash_sums(numbers, x[documents], count)
-        for x in (table.word_fingerprints, table.fingerprints)
-    ]
+    word_fingerprints = hash_sums(numbers, table.word_fingerprints[documents], count)
+    fingerprints = hash_sums(numbers, table.fingerprints[documents], count)
 
-    kinds = prints[1] + mixed(packed(groups, strata))
+    # A copy has the same counts as an earlier unit of the same group and stratum.
+    kinds = fingerprints + mixed(packed(groups, strata))
     kept = np.arange(count) if keeps_copies else np.sort(np.unique(kinds, return_index=True)[1])
     entries = table.entries
     if len(kept) < len(table.lengths):
@@ -60,21 +60,15 @@ def units_of(sides: Sides, values: Ints | None, keeps_copies: bool) -> DealtUnit
         renumbered[kept] = np.arange(len(kept))
         unit_of[documents] = renumbered[numbers]
         entries = entries._replace(units=unit_of[entries.units])
-        entries = entries.take(np.flatnonzero(entries.units != _NO_UNIT))
+        entries = entries.take(entries.units != _NO_UNIT)
     elif values is not None:
         entries = entries._replace(units=numbers[entries.units])
     if count < len(documents):
-        keys, counts, _ = added_up(packed(entries.units, entries.words), entries.counts)
-        entries = Entries(*unpacked(keys), counts)
-    columns = (
-        groups[kept],
-        numbered(strata[kept])[1],
-        lengths[kept],
-        prints[0][kept],
-        prints[1][kept],
-    )
-    strays = int(sides.documents.sum()) - len(documents)
-    return DealtUnits(entries, *columns, count - len(kept), strays)
+        entries = summed(entries)
+    columns = groups[kept], numbered(strata[kept])[1], lengths[kept]
+    copies, strays = count - len(kept), int(sides.documents.sum()) - len(documents)
+    hashes = word_fingerprints[kept], fingerprints[kept]
+    return DealtUnits(entries, *columns, *hashes, copies, strays)
 
 
 def _pooled(sides: Sides, documents: Ints, values: Ints) -> tuple[Ints, Ints]:
@@ -86,5 +80,6 @@ def _pooled(sides: Sides, documents: Ints, values: Ints) -> tuple[Ints, Ints]:
     keys, parts = numbered(packed(units, sides.strata[documents]))
     owners = unpacked(keys)[0]
     order = np.lexsort((-sums_by(parts, sides.table.lengths[documents], len(keys)), owners))
-    is_kept = order[run_bounds(owners)[:-1]][units] == parts
+    largest_parts = order[run_bounds(owners)[:-1]]
+    is_kept = largest_parts[units] == parts
     return documents[is_kept], units[is_kept]

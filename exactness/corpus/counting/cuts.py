@@ -13,7 +13,7 @@ import numpy as np
 from ...arrays.arithmetic import spans
 from ..background import side_by_side
 from ..store.contents import Contents
-from ..store.ragged import Ints, Positions
+from ..store.ragged import Counts, Ints, Positions
 from .ngrams import Grams
 
 _WORDS_OF_FLAGS_AT_A_TIME = 1 << 12
@@ -30,11 +30,11 @@ class Cuts:
         #: The number of all n-grams of each length, however rare.
         self.totals = {n: after.total for n, after in enumerate(self._after, 2)}
 
-    def beginning(self, length: int, part_length: int, parts: Ints | slice) -> Ints:
+    def beginning(self, length: int, part_length: int, parts: Ints | slice) -> Counts:
         """How many n-grams of this length begin with each of these shorter ones."""
         return self._after[length - 2].among(self._levels[part_length], parts)
 
-    def ending(self, length: int, part_length: int, parts: Ints | slice) -> Ints:
+    def ending(self, length: int, part_length: int, parts: Ints | slice) -> Counts:
         """How many n-grams of this length end with each of these shorter ones."""
         return self._before[length - part_length - 1].among(self._levels[part_length], parts)
 

@@ -12,27 +12,24 @@ from ..store.batch import END, HYPHEN
 from ..store.contents import Contents, Documents, Layer
 from ..store.ragged import (
     Bytes,
-    Ints,
     Mask,
+    Positions,
     joined,
     joined_columns,
     narrowed,
     offsets_of,
-    packed,
     sums_by,
-    unpacked,
 )
 from ..store.vocabulary import VocabularyBuilder
 from .ngrams import Places, recurring_ngrams
 from .table import NO_WORD, FeatureTable, distinct_columns, shared_vocabulary
-from .tally import added_up
-from .words import entries_at
+from .words import entries_at, summed
 
 
 def with_phrases_of(
     words: FeatureTable, corpora: Sequence[Contents], max_length: int, min_count: int
 ) -> FeatureTable:
-    """Add the phrases that occur so often in all these corpora, whose word tables were added up."""
+    """Add to these corpora's table of `words` the phrases that occur `min_count` times in all."""
     contents = _joined(corpora)
     document_of = np.arange(len(words.lengths), dtype=np.int32).repeat(words.lengths)
     entries, width = [words.entries], len(words.vocabulary)
@@ -46,15 +43,10 @@ def with_phrases_of(
 
         def of_block(found: Places, length: int = length) -> tuple[Entries, Entries, int]:
             grams = np.arange(len(found.counts)).repeat(found.counts)
-            documents, is_cut = (
-                document_of.take(found.places),
-                cuts_a_word(contents.gaps, found.places, length),
-            )
-            return (
-                entries_at(documents, grams),
-                entries_at(documents[is_cut], grams[is_cut]),
-                len(found.counts),
-            )
+            documents = document_of.take(found.places)
+            is_cut = cuts_a_word(contents.gaps, found.places, length)
+            cut = entries_at(documents[is_cut], grams[is_cut])
+            return entries_at(documents, grams), cut, len(found.counts)
 
         for block, cut, grams in level.in_blocks(of_block):
             entries.append(block._replace(words=block.words + width))
@@ -64,7 +56,7 @@ def with_phrases_of(
     return replace(words, entries=table, phrases=np.hstack(phrases), cuts=cut)
 
 
-def cuts_a_word(gaps: Bytes, places: Ints, length: int) -> Mask:
+def cuts_a_word(gaps: Bytes, places: Positions, length: int) -> Mask:
     """Whether the n-gram at each place begins or ends inside a word such as *rule-based*."""
     is_cut: Mask = (gaps.take(places - 1) == HYPHEN) | (gaps[length - 1 :].take(places) == HYPHEN)
     return is_cut
@@ -84,7 +76,7 @@ def _joined(corpora: Sequence[Contents]) -> Contents:
 def table_of_counts(
     features: Sequence[tuple[Hashable, ...]], entries: Entries, documents: int
 ) -> FeatureTable:
-    """From counts that were made elsewhere, of features that are each a word or several."""
+    """Make a table from counts that were made elsewhere. Each feature is a tuple of words."""
     builder = VocabularyBuilder()
     words = builder.ids_of([word for feature in features for word in feature])
     lengths = np.fromiter(map(len, features), np.int64, len(features))
@@ -94,8 +86,7 @@ def table_of_counts(
     phrases, numbers = distinct_columns(ids[:, lengths > 1])
     renumbered = ids[0].copy()
     renumbered[lengths > 1] = numbers + len(vocabulary)
-    keys, counts, _ = added_up(packed(entries.units, renumbered[entries.words]), entries.counts)
-    entries = Entries(*unpacked(keys), counts)
+    entries = summed(entries._replace(words=renumbered[entries.words]))
     is_word = entries.words < len(vocabulary)
-    sizes = sums_by(entries.units[is_word], counts[is_word], documents)
+    sizes = sums_by(entries.units[is_word], entries.counts[is_word], documents)
     return FeatureTable(vocabulary, entries, sizes, phrases=phrases)

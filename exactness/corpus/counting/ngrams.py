@@ -107,9 +107,8 @@ class _Step:
         def of_block(block: slice) -> list[Ints]:
             starts, counts, prefixes, words = self._sorted(level, block, length)
             suffixes = self._keys.searchsorted(packed(level.suffixes[prefixes], words))
-            return [
-                x.astype(level.order.dtype) for x in (counts, prefixes, suffixes, starts, words)
-            ]
+            found = counts, prefixes, suffixes, starts, words
+            return [column.astype(level.order.dtype) for column in found]
 
         blocks = _blocks(level.counts, 1 << 63 - self._place_bits - self._word_bits)
         columns = [Lengthening(level.order.dtype.type) for _ in range(5)]
@@ -147,12 +146,9 @@ class _Step:
         kept = kept[keys.take(bounds.take(kept)) & (1 << word_bits) - 1 != self._no_word]
         starts = bounds.take(kept)
         grams = keys.take(starts)
-        return (
-            starts + first if isinstance(at, slice) else at.take(starts),
-            counts.take(kept),
-            (grams >> word_bits) + block.start,
-            grams & (1 << word_bits) - 1,
-        )
+        starts = starts + first if isinstance(at, slice) else at.take(starts)
+        prefixes, last_words = (grams >> word_bits) + block.start, grams & (1 << word_bits) - 1
+        return starts, counts.take(kept), prefixes, last_words
 
 
 def _blocks(counts: Counts, most_grams: int) -> list[slice]:
@@ -166,7 +162,7 @@ def _blocks(counts: Counts, most_grams: int) -> list[slice]:
 
 
 def _by_word(ids: WordIds, counts: Counts) -> Ints:
-    """A counting sort, a part at a time, so that no int64 is held for every token."""
+    """Sort the places by word, a part at a time, so that no int64 is held for every token."""
     places: Positions = np.empty(len(ids), np.int32 if len(ids) < 2**31 else np.int64)
     free = offsets_of(counts)[:-1].copy()
     bits = (2 * _PLACES_AT_A_TIME).bit_length() - 1

@@ -13,7 +13,7 @@ from ...arrays.ranks.hashing import Hashes, hash_sums, mixed
 from ...arrays.ranks.totals import Entries
 from ..store.batch import Description
 from ..store.metadata import Columns
-from ..store.ragged import Ints, Mask, joined, offsets_of, packed, ranges, sums_by
+from ..store.ragged import Counts, Ints, Mask, WordIds, joined, offsets_of, packed, ranges, sums_by
 from ..store.vocabulary import Vocabulary, VocabularyBuilder
 
 #: In place of a word, after the end of a shorter phrase.
@@ -38,7 +38,7 @@ class FeatureTable:
     cuts: Entries = field(default_factory=lambda: Entries(*np.empty((3, 0), np.int32)))
     #: The layer that the words are from, if the corpus has several.
     layer: str | None = None
-    #: Stand in for the documents' own fingerprints, where the entries are only parts of them.
+    #: The fingerprints of the whole documents, if the entries count only parts of them.
     given_fingerprints: Hashes | None = None
 
     def __len__(self) -> int:
@@ -66,13 +66,13 @@ class FeatureTable:
         return lengths
 
     @cached_property
-    def totals(self) -> Ints:
+    def totals(self) -> Counts:
         """The count of each feature."""
         return sums_by(self.entries.words, self.entries.counts, self.width)
 
     @cached_property
     def feature_hashes(self) -> Hashes:
-        """They follow from each feature's spelling, and so not from the order of the files."""
+        """A hash of each feature's spelling, which does not depend on the order of the files."""
         spellings = list(map(str, self.vocabulary))
         sizes = np.fromiter(map(len, spellings), np.int64, len(spellings))
         letters = np.frombuffer("".join(spellings).encode("utf-32-le", "surrogatepass"), "<u4")
@@ -91,7 +91,7 @@ class FeatureTable:
 
     @cached_property
     def word_fingerprints(self) -> Hashes:
-        """The same for its words alone, so that they are the same whatever phrases are counted."""
+        """A hash of each document's words alone, which is the same whatever phrases are counted."""
         if self.given_fingerprints is not None:
             return self.given_fingerprints
         is_word = self.entries.words < len(self.vocabulary)
@@ -115,7 +115,7 @@ class FeatureTable:
         return replace(self, entries=entries, cuts=cuts, lengths=self.lengths * documents)
 
     def with_phrases(self, max_length: int, min_count: int) -> FeatureTable:
-        """The table of all the words, and of the phrases that are no longer and no rarer."""
+        """Keep all the words, and the phrases up to `max_length` that occur `min_count` times."""
         if self.max_length == 1:
             return self
         kept = (self.feature_lengths <= max_length) & (self.totals >= min_count)
@@ -166,7 +166,7 @@ def shared_vocabulary(vocabularies: Sequence[Vocabulary]) -> tuple[Vocabulary, l
     return builder.build(next(options, None)), numbers
 
 
-def distinct_columns(ids: Ints) -> tuple[Ints, Ints]:
+def distinct_columns(ids: WordIds) -> tuple[Ints, Ints]:
     """The distinct phrases among these, and the place of each phrase among them."""
     numbers: Ints = np.zeros(ids.shape[1], np.int64)
     for words in ids:

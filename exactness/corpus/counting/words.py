@@ -20,7 +20,10 @@ _WAITING_AT_A_TIME = 1 << 16
 
 
 def word_table(source: Source, rows_are_units: bool = True) -> FeatureTable:
-    """Each batch is counted alone. Only the document that it leaves unfinished needs adding up."""
+    """Count each word in each document. Plain token lists are documents if `rows_are_units`.
+
+    Each batch is counted alone, so only the document that it leaves unfinished needs adding up.
+    """
     by_rows = rows_are_units and source.rows_are_units
     finished: list[Entries] = []
     unfinished: list[Entries] = []
@@ -38,15 +41,11 @@ def word_table(source: Source, rows_are_units: bool = True) -> FeatureTable:
         elif waiting > _WAITING_AT_A_TIME + 2 * len(source.words):
             unfinished, waiting = [_of_one_document(unfinished)], 0
     entries = Entries(*joined_columns([*finished, _of_one_document(unfinished)], 3))
-    return FeatureTable(
-        source.vocabulary,
-        entries,
-        sums_by(entries.units, entries.counts, documents),
-        Description() if by_rows else source.describe(),
-        layer=source.counted_by
-        if isinstance(source, Contents) and source.layers.keys() - {"word"}
-        else None,
-    )
+    lengths = sums_by(entries.units, entries.counts, documents)
+    description = Description() if by_rows else source.describe()
+    has_layers = isinstance(source, Contents) and source.layers.keys() - {"word"}
+    layer = source.counted_by if has_layers else None
+    return FeatureTable(source.vocabulary, entries, lengths, description, layer=layer)
 
 
 def _with_rows_as_documents(source: Source) -> Iterator[Batch]:
@@ -71,7 +70,7 @@ def _of_one_document(parts: Sequence[Entries]) -> Entries:
 
 
 def _entries_of(batch: Batch, words: int) -> Entries:
-    """By one sort of each token's document and word, in 32 bits where those are enough."""
+    """Count a batch by sorting its (document, word) keys, in 32 bits where those are enough."""
     first, bits = batch.documents_before - 1, words.bit_length()
     fits = (len(batch.document_starts) + 1) << bits < 2**31
     keys: Ints = (batch.documents() - first).astype(np.int32 if fits else np.int64, copy=False)
@@ -88,6 +87,12 @@ def entries_at(documents: Ints, features: Ints) -> Entries:
     """The entries for some occurrences, from the document and the feature of each."""
     counted = tallied(packed(documents, features))
     return Entries(*unpacked(counted.keys), counted.counts)
+
+
+def summed(entries: Entries) -> Entries:
+    """Add up the entries that are for the same document and feature."""
+    keys, counts, _ = added_up(packed(entries.units, entries.words), entries.counts)
+    return Entries(*unpacked(keys), counts)
 
 
 def count_words(corpus: Sentences) -> Counter[Any]:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ...arrays.arithmetic import Floats
-from ..counting.tally import tallied
-from ..store.ragged import Ints, packed, ranges, unpacked
+from ..counting.words import entries_at
+from ..store.ragged import Ints, Rows, ranges
 from .drawing import BLUE, ROW_HEIGHT, axes_for, figure_of, lettering, shortened
 
 if TYPE_CHECKING:
@@ -27,17 +27,17 @@ _KEY_WIDTH = 95  # in characters, with the labels beside it
 class Pieces(NamedTuple):
     """For each row and each document that it occurs in: the row, and the size of the piece."""
 
-    rows: Ints
+    rows: Rows
     sizes: Any
 
     @classmethod
-    def of(cls, rows: Ints, documents: Ints) -> Pieces:
-        """From the row and the document of each occurrence."""
-        keys, counts, _ = tallied(packed(rows, documents))
-        return cls(unpacked(keys)[0], counts)
+    def of(cls, rows: Rows, documents: Ints) -> Pieces:
+        """Count the pieces, given the row and the document of each occurrence."""
+        rows, _, counts = entries_at(rows, documents)  # transposed, so that rows lie together
+        return cls(rows, counts)
 
-    def of_rows(self, rows: Ints, totals: Floats) -> Pieces:
-        """Those of some rows, the largest first, scaled to add up to each row's total."""
+    def of_rows(self, rows: Rows, totals: Floats) -> Pieces:
+        """The pieces of these rows, the largest first, scaled to add up to each row's total."""
         starts = self.rows.searchsorted(rows)
         lengths = self.rows.searchsorted(rows, "right") - starts
         new, sizes = np.arange(len(rows)).repeat(lengths), self.sizes[ranges(starts, lengths)]

@@ -14,7 +14,7 @@ from typing_extensions import Self
 
 from ...core.checks import whole_number
 from ..finding.features import Feature
-from ..store.ragged import Ints
+from ..store.ragged import Rows
 from . import export
 from .count_pictures import Pieces, draw_bars
 from .drawing import shortened
@@ -40,7 +40,7 @@ class NodeCounts(Frame[Row]):
     def __len__(self) -> int:
         return len(self._numbers)
 
-    def take(self, rows: Ints | slice) -> Self:
+    def take(self, rows: Rows | slice) -> Self:
         part = copy(self)
         part._numbers = self._numbers[rows]
         return part
@@ -116,7 +116,7 @@ def _is_missing(value: object) -> bool:
     return value is None or (not isinstance(value, str) and str(value) in ("nan", "<NA>", "NaT"))
 
 
-def rows_of(column: Any, rows: Ints) -> Any:
+def rows_of(column: Any, rows: Rows) -> Any:
     return [column[i] for i in rows.tolist()] if type(column) is list else column[rows]
 
 

@@ -13,7 +13,7 @@ from typing_extensions import Self
 from ...arrays.arithmetic import spans
 from ...core.display import aligned, html_table
 from ...core.writing import Destination
-from ..store.ragged import Ints
+from ..store.ragged import Rows
 from . import export
 from .export import Columns
 
@@ -30,7 +30,7 @@ class Frame(Sequence[R]):
     notes: tuple[str, ...] = ()
 
     @abstractmethod
-    def take(self, rows: Ints | slice) -> Self:
+    def take(self, rows: Rows | slice) -> Self:
         """The rows with these numbers."""
 
     @abstractmethod
@@ -120,7 +120,7 @@ class Frame(Sequence[R]):
         return "\n".join([html_table(*self[:rows]._shown(None)), *notes])
 
     def to_text(self, rows: int | None = None, width: int | None = None) -> str:
-        """The same as aligned text. A concordance is clipped to a terminal's `width`."""
+        """Every row, or the first so many, as aligned text. A concordance fits the `width`."""
         return "\n".join([aligned(*self[:rows]._shown(width)), *self._footnotes(rows)])
 
     def _footnotes(self, rows: int | None) -> list[str]:

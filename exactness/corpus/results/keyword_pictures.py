@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import pairwise
 from math import ceil, log, sqrt
 from textwrap import fill
 from typing import TYPE_CHECKING, Any
@@ -13,8 +12,10 @@ import numpy as np
 from ...arrays.arithmetic import Floats
 from ...core.measure import BY_NAME
 from ...core.optional_packages import require
+from ..scoring.options import USUAL_ALPHA
+from ..scoring.order import members_of
 from ..scoring.tables import Cells
-from ..store.ragged import Mask, run_bounds
+from ..store.ragged import Mask
 from .drawing import (
     BLUE,
     EVIDENCE,
@@ -34,7 +35,6 @@ if TYPE_CHECKING:
 
     from .ranking import KeywordRanking
 
-_USUAL_ALPHA = 0.05
 _PALE = "0.78"
 _PANEL_WIDTH, _LETTERS_PER_INCH = 2.8, 15  # in inches, and in the small type of a caption
 MOST_PANELS = 120
@@ -76,34 +76,35 @@ def draw_keywords(ranking: KeywordRanking, cells: Cells, top: int, ax: Axes | No
     ax.set_xlabel(sides, **lettering([sides]))
     caption = _caption(ranking, passes, ax.get_position().width * figure_of(ax).get_figwidth())
     ax.set_title(caption, loc="left", fontsize=8, **lettering([caption]))
-    _label_points(
-        ax, _labels(ranking.take(np.array(named, np.intp))), zip(effect[named], evidence[named])
-    )
+    labels = _labels(ranking.take(np.array(named, np.intp)))
+    _label_points(ax, labels, zip(effect[named], evidence[named]))
     return figure_of(ax)
 
 
 def _evidence(ranking: KeywordRanking, cells: Cells, top: int) -> tuple[Floats, bool]:
-    """-log10 p. With few documents many rows share the smallest p, and tokens tell them apart."""
+    """Each row's -log10 p, and whether it is that of the tokens in place of the documents'.
+
+    With few documents many rows share the smallest p, and only the tokens tell them apart.
+    """
     logs, fisher = ranking.figures.get("log_pvalue"), BY_NAME["fisher"].test
     assert fisher
     if logs is None:
         return cells.log_pvalues(fisher, "two-sided") / -log(10), ranking.unit != "tokens"
     at_the_ceiling = int(np.isclose(logs, logs.min(initial=0)).sum())
     is_flat = "log_token_pvalue" in ranking.figures and at_the_ceiling > top / 2
-    return np.nan_to_num(
-        (ranking.figures["log_token_pvalue"] if is_flat else logs) / -log(10)
-    ), is_flat
+    shown = ranking.figures["log_token_pvalue"] if is_flat else logs
+    return np.nan_to_num(shown / -log(10)), is_flat
 
 
 def _passing(ranking: KeywordRanking) -> Mask:
     logs = ranking.figures.get("log_adjusted_pvalue", ranking.figures.get("log_pvalue"))
-    return np.ones(len(ranking), bool) if logs is None else logs <= log(_USUAL_ALPHA)
+    return np.ones(len(ranking), bool) if logs is None else logs <= log(USUAL_ALPHA)
 
 
 def _caption(ranking: KeywordRanking, passes: Mask, inches: float) -> str:
     p = "an adjusted p" if "log_adjusted_pvalue" in ranking.figures else "a p"
     key = f" Grey rows have {p} above" if passes.any() else f" No row has {p} below"
-    said = f"{key} {_USUAL_ALPHA}." if not passes.all() or not len(passes) else ""
+    said = f"{key} {USUAL_ALPHA}." if not passes.all() or not len(passes) else ""
     return fill(ranking.notes[0] + said, int(inches * _LETTERS_PER_INCH))
 
 
@@ -123,9 +124,7 @@ def draw_groups(ranking: KeywordRanking, top: int, ax: Axes | None) -> Figure:
     from matplotlib import pyplot
 
     numbers = np.array([places[name] for name in groups], np.intp)
-    order = numbers.argsort(kind="stable")
-    bounds = run_bounds(numbers[order]).tolist()
-    panels = [order[start:stop][:top] for start, stop in pairwise(bounds)]
+    panels = [rows[:top] for rows in members_of(numbers)]
     across = min(len(panels), max(3, ceil(sqrt(len(panels))))) or 1
     down, tallest = ceil(len(panels) / across) or 1, max(map(len, panels), default=1)
     size = _PANEL_WIDTH * max(across, 2), 0.9 + down * (0.6 + ROW_HEIGHT * 0.8 * tallest)
@@ -155,25 +154,18 @@ def _label_points(ax: Axes, labels: list[str], points: Iterable[tuple[float, flo
     font, frame = lettering(labels), ax.get_window_extent()
     placed: list[Any] = []
     line = {"arrowstyle": "-", "color": "0.6", "linewidth": 0.4, "shrinkA": 0, "shrinkB": 1.5}
+    spots = [(side * x, y) for y in range(-45, 91, 3) for x in (4, 16, 32, 56) for side in (1, -1)]
+    spots.sort(key=lambda spot: spot[0] ** 2 + spot[1] ** 2)
     for label, point in zip(labels, points):
         text = ax.annotate(
             label, point, (0, 0), textcoords="offset points", va="center", fontsize=8, **font
         )
         outward = 1 if point[0] >= 0 else -1
-        spots = [
-            (side * x, y)
-            for y in range(-45, 91, 3)
-            for x in (4, 16, 32, 56)
-            for side in (outward, -outward)
-        ]
-        for x, y in sorted(spots, key=lambda spot: spot[0] ** 2 + spot[1] ** 2):
+        for x, y in ((outward * x, y) for x, y in spots):
             text.set(position=(x, y), ha="left" if x > 0 else "right")
             box = text.get_window_extent().padded(0.5)
-            if (
-                frame.contains(*box.min)
-                and frame.contains(*box.max)
-                and not box.count_overlaps(placed)
-            ):
+            is_inside = frame.contains(*box.min) and frame.contains(*box.max)
+            if is_inside and not box.count_overlaps(placed):
                 placed.append(box)
                 if abs(x) + abs(y) > 8:
                     ax.annotate("", point, (x, y), textcoords="offset points", arrowprops=line)

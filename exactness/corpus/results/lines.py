@@ -15,7 +15,7 @@ from ...core.display import width_of
 from ..finding.features import FormOfLines, forms_of
 from ..finding.matcher import Stretches
 from ..store.contents import Contents
-from ..store.ragged import Ints
+from ..store.ragged import Ints, Rows
 from .count_pictures import Pieces
 from .counts import Forms, as_column, column_name, rows_of
 from .export import Columns
@@ -69,7 +69,7 @@ class Concordance(Frame[Line]):
     def __len__(self) -> int:
         return len(self._found.starts)
 
-    def take(self, rows: Ints | slice) -> Self:
+    def take(self, rows: Rows | slice) -> Self:
         part = copy(self)
         part._found = self._found.where(rows)
         part._find = partial(_rows_among, self._find, rows)
@@ -109,7 +109,8 @@ class Concordance(Frame[Line]):
         """
         forms, numbers = forms_of(self._contents.by_layer(layer), self._found)
         counts = np.bincount(numbers, minlength=len(forms))
-        order = [i for _, _, i in sorted(zip((-counts).tolist(), forms, range(len(forms))))]
+        keys = list(zip((-counts).tolist(), forms))
+        order = sorted(range(len(forms)), key=keys.__getitem__)
         pieces = Pieces.of(np.argsort(order)[numbers], self._documents())
         columns = {
             "form": [forms[i] for i in order],
@@ -171,13 +172,12 @@ class Concordance(Frame[Line]):
 
     def plot(self, ax: Axes | None = None) -> Figure:
         """Draw where the lines fall in each document. It needs the extra ``plot``."""
-        return draw_dispersion(
-            self._contents.documents, np.sort(self._found.starts), self._label, ax
-        )
+        places = np.sort(self._found.starts)
+        return draw_dispersion(self._contents.documents, places, self._label, ax)
 
 
 def _rows_among(
-    find: Callable[[Contents], Stretches], rows: Ints | slice, contents: Contents
+    find: Callable[[Contents], Stretches], rows: Rows | slice, contents: Contents
 ) -> Stretches:
     return find(contents).where(rows)
 

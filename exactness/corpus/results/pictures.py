@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..store.contents import Documents
-from ..store.ragged import Ints
+from ..store.ragged import Positions
 from .drawing import (
     BLUE,
     EVIDENCE,
@@ -33,9 +33,8 @@ _MOST_NAMED_DOCUMENTS = 40
 
 def draw_scores(ranking: Ranking, ax: Axes | None) -> Figure:
     """A dot for each row's score, best at the top."""
-    labels = [
-        " ".join(map(str, words[len(ranking.words.node) :])) for words in ranking.words.tuples()
-    ]
+    after_node = slice(len(ranking.words.node), None)
+    labels = [" ".join(map(str, words[after_node])) for words in ranking.words.tuples()]
     if "relation" in ranking.figures:
         labels = [f"{x} ({y})" for x, y in zip(labels, ranking.figures["relation"])]
     ax = axes_for(ax, 0.9 + ROW_HEIGHT * max(len(labels), 4))
@@ -52,23 +51,20 @@ def draw_scores(ranking: Ranking, ax: Axes | None) -> Figure:
     return figure_of(ax)
 
 
-def draw_dispersion(documents: Documents, places: Ints, label: str, ax: Axes | None) -> Figure:
+def draw_dispersion(documents: Documents, places: Positions, label: str, ax: Axes | None) -> Figure:
     """A bar for each document, as long as it is, with a tick for each occurrence."""
     lengths, numbers = np.diff(documents.starts), documents.of_tokens(places)
     ax = axes_for(ax, 1.1 + ROW_HEIGHT * min(max(len(lengths), 3), 32))
     ends = np.arange(len(lengths) + 1) - 0.5
     ax.fill_betweenx(ends.repeat(2)[1:-1], lengths.repeat(2), color=_GREY, linewidth=0)
     half = max(0.42, len(lengths) / 500)
-    ax.vlines(
-        places - documents.starts[numbers], numbers - half, numbers + half, BLUE, linewidth=0.8
-    )
+    positions = places - documents.starts[numbers]
+    ax.vlines(positions, numbers - half, numbers + half, BLUE, linewidth=0.8)
     named = range(0, len(lengths), -(-len(lengths) // _MOST_NAMED_DOCUMENTS) or 1)
     names = [shortened(basename(documents.name(i))) for i in named]
     ax.set_yticks(named, names, fontsize="small", **lettering(names))
     ax.set(xlabel="Position in the document (tokens)", xlim=(0, None), ylim=(ends[-1] + 0.1, -0.6))
-    title = (
-        f"\u201c{shortened(label)}\u201d: {len(places):,} in {len(set(numbers.tolist())):,} of "
-        f"{len(lengths):,} documents"
-    )
+    spread = f"{len(np.unique(numbers)):,} of {len(lengths):,} documents"
+    title = f"\u201c{shortened(label)}\u201d: {len(places):,} in {spread}"
     ax.set_title(title, **lettering([title]))
     return figure_of(ax)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...arrays.arithmetic import spans
 from ..store.contents import Contents
-from ..store.ragged import Ints, Mask
+from ..store.ragged import Mask, Positions
 from ..store.spelling import Spelling
 from ..text.characters import normalized
 
@@ -27,7 +27,7 @@ class _Chunk(NamedTuple):
 class _Cuts(NamedTuple):
     """Points in the text. Each is the place of a chunk, its text, and a character of that."""
 
-    places: Ints
+    places: Positions
     texts: list[str]
     offsets: list[int]
 
@@ -39,7 +39,7 @@ class Quoter:
         self._contents = contents
         self._chunks: dict[int, _Chunk] = {}
 
-    def quoted(self, starts: Ints, stops: Ints, context: int) -> list[list[str]]:
+    def quoted(self, starts: Positions, stops: Positions, context: int) -> list[list[str]]:
         """The text before each stretch, of it, and after it, as far as its document goes."""
         columns: list[list[str]] = [[], [], []]
         for span in spans(len(starts), _LINES_AT_A_TIME):
@@ -47,7 +47,7 @@ class Quoter:
                 column += texts
         return columns
 
-    def _part(self, starts: Ints, stops: Ints, context: int) -> list[list[str]]:
+    def _part(self, starts: Positions, stops: Positions, context: int) -> list[list[str]]:
         spelling, bounds = self._contents.spelling, self._contents.documents.starts
         documents = self._contents.documents.of_tokens(starts)
         firsts = np.maximum(starts - context, bounds[documents])
@@ -72,13 +72,13 @@ class Quoter:
             [(x + y).rstrip() for x, y in after],
         ]
 
-    def _tokens(self, starts: Ints, stops: Ints) -> list[list[str]]:
+    def _tokens(self, starts: Positions, stops: Positions) -> list[list[str]]:
         vocabulary, ids = self._contents.layers["word"]
         words, stretches = vocabulary.spellings, zip(starts.tolist(), stops.tolist())
         return [[str(words[x]) for x in ids[i:j].tolist()] for i, j in stretches]
 
     def _cuts(
-        self, spelling: Spelling, tokens: Ints, side: int, at_end: Mask | None = None
+        self, spelling: Spelling, tokens: Positions, side: int, at_end: Mask | None = None
     ) -> _Cuts:
         """The point before each token (side 0) or after it (side 1).
 
@@ -95,9 +95,8 @@ class Quoter:
         new = examples[np.array(is_new)]
         texts = spelling.texts(places[new], places[new] + 1)
         words = self._tokens((tokens - within)[new], (tokens - within + sizes)[new])
-        self._chunks.update(
-            zip(numbers[new].tolist(), map(_Chunk, texts, map(_edges, texts, words)))
-        )
+        edges = map(_edges, texts, words)
+        self._chunks.update(zip(numbers[new].tolist(), map(_Chunk, texts, edges)))
         chunks = [self._chunks[number] for number in numbers.tolist()]
         offsets = [
             side * len(chunk.text) if whole else chunk.edges[2 * place + side]

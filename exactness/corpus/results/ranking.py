@@ -18,7 +18,7 @@ from ..scoring.pipeline import RankedRows
 from ..scoring.tables import Cells
 from ..scoring.words import PhraseWords
 from ..store.contents import Contents
-from ..store.ragged import Ints
+from ..store.ragged import Rows
 from ..store.vocabulary import Vocabulary
 from . import export
 from .frame import Frame
@@ -89,7 +89,7 @@ class Ranking(Frame[Row]):
     def __len__(self) -> int:
         return len(self.words.ids[0])
 
-    def take(self, rows: Ints | slice) -> Self:
+    def take(self, rows: Rows | slice) -> Self:
         part = copy(self)
         part.words, part._cells = self.words[rows], self._cells and self._cells.take(rows)
         part.figures = {name: column[rows] for name, column in self.figures.items()}
@@ -124,9 +124,8 @@ class Ranking(Frame[Row]):
 
     def _shown(self, width: int | None) -> tuple[list[tuple[str, ...]], Container[int]]:
         columns = {k: x for k, x in self.columns().items() if k not in _OTHER_CELLS}
-        return export.readable(columns), [
-            i for i, x in enumerate(columns.values()) if type(x) is list
-        ]
+        flush_left = [i for i, column in enumerate(columns.values()) if type(column) is list]
+        return export.readable(columns), flush_left
 
     def plot(self, top: int = 20, ax: Axes | None = None) -> Figure:
         """Draw the best rows' scores, on `ax` or in a new figure. It needs the extra ``plot``.
@@ -147,7 +146,7 @@ class KeywordRanking(Ranking):
 
     def columns(self) -> dict[str, Any]:
         columns = super().columns()
-        return {name: columns[name] for name in sorted(columns, key="group".__ne__)}
+        return {"group": columns["group"]} | columns if "group" in columns else columns
 
     def plot(self, top: int = 20, ax: Axes | None = None) -> Figure:
         top = whole_number(top, "top", 1, MOST_LABELS)

@@ -3,27 +3,25 @@
 import numpy as np
 
 from ...arrays.arithmetic import Floats
-from ..counting.tally import tallied
+from ...arrays.ranks.totals import Entries
 from ..store.contents import Contents
-from ..store.ragged import Ints, packed, unpacked
-from .tables import Spread
 
 
-def spread_of(contents: Contents, rows: Ints, documents: Ints) -> Spread:
-    """From the row and the document of each occurrence."""
-    keys, counts, _ = tallied(packed(rows, documents))
-    return Spread(
-        *unpacked(keys), counts, np.diff(contents.documents.starts) / (len(contents.ids) or 1)
-    )
+def shares_of_documents(contents: Contents) -> Floats:
+    return np.diff(contents.documents.starts) / (len(contents.ids) or 1)
 
 
-def deviations_of_proportions(spread: Spread, rows: int) -> Floats:
+def deviations_of_proportions(entries: Entries, shares: Floats, width: int) -> Floats:
     """Gries's DP: half the sum over documents of |share of the row - share of the text|.
 
-    It is 0 for a row that is spread as the text is, and near 1 for one in a single short document.
-    Both kinds of share add up to 1, so it is also the sum of the excesses alone, and documents that
-    lack the row can be passed over. It is NaN for a row that does not occur.
+    The `entries` count each of `width` rows in each document, and `shares` has each document's
+    share of the text. DP is 0 for a row that is spread as the text is, near 1 for one in a single
+    short document, and NaN for one that does not occur.
+
+    Both kinds of share add up to 1. So DP is also the sum of the excesses alone, and documents that
+    lack the row can be passed over.
     """
-    totals = np.bincount(spread.rows, spread.counts, rows)
-    excess = spread.counts / totals[spread.rows] - spread.shares[spread.documents]
-    return np.where(totals > 0, np.bincount(spread.rows, np.maximum(excess, 0), rows), np.nan)
+    documents, rows, counts = entries
+    totals = np.bincount(rows, counts, width)
+    excess = np.maximum(counts / totals[rows] - shares[documents], 0)
+    return np.where(totals > 0, np.bincount(rows, excess, width), np.nan)

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..counting.ngrams import Nested
 from ..store.numbering import IntegerNumbers
-from ..store.ragged import Ints, Mask, packed, sums_by, unpacked
+from ..store.ragged import Counts, Ints, Mask, Rows, WordIds, packed, sums_by, unpacked
 
 #: The share of its occurrences that makes a phrase a fragment.
 MOST = 0.75
@@ -21,7 +21,9 @@ MOST = 0.75
 NO_STRETCH = -1
 
 
-def without_fragments(ids: Sequence[Ints], counts: Ints, ranked: Ints, max_length: int) -> Ints:
+def without_fragments(
+    ids: Sequence[WordIds], counts: Counts, ranked: Rows, max_length: int
+) -> Rows:
     """The `ranked` rows that the first two rules leave, in their order.
 
     `ids` and `counts` are a table of distinct n-grams: a column for each word, with a negative
@@ -81,7 +83,7 @@ def first_of_each(stretches: Ints) -> Mask:
     return kept
 
 
-def is_mostly(parts: Ints, counts: Ints) -> Mask:
+def is_mostly(parts: Ints, counts: Counts) -> Mask:
     """Whether so many of each n-gram's occurrences are enough to make it a fragment."""
     return parts >= MOST * counts
 
@@ -121,7 +123,7 @@ def _shortened(pieces: _Pieces, level: Nested, shorter: Nested) -> _Pieces:
     return _Pieces(grams, pieces.stretches[sources[grams]], pieces.inside[sources[grams]])
 
 
-def _nested(ids: Sequence[Ints], counts: Ints) -> tuple[list[Nested], Ints, Ints]:
+def _nested(ids: Sequence[WordIds], counts: Counts) -> tuple[list[Nested], Ints, Ints]:
     """The levels of a table and of its rows' parts, with each row's length and number in its level.
 
     A part that the table lacks is given the least count that its longer n-grams allow.

@@ -1,7 +1,7 @@
 """The options that every ranking takes, checked before any text is read."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from typing import Any, Literal, TypedDict, get_args
+from typing import Any, Literal, NamedTuple, TypedDict, get_args
 
 from ...core.checks import (
     CORRECTIONS,
@@ -12,14 +12,17 @@ from ...core.checks import (
     whole_number,
 )
 from ...core.measure import BY_NAME, Definition, Measure, definition_of
-from ..finding.nodes import Node
-from ..reading.stop_words import StopWords, stop_words_of
+from ..finding.nodes import Node, as_words
+from ..reading.stop_words import StopList, StopWords, stop_words_of
+from ..store.batch import Source
 
 #: The tail of a ranking's test.
 Tail = Literal["greater", "less", "two-sided", "observed"]
 #: The columns that `extra` offers beside the measures.
 CountColumn = Literal["dp", "per_million"]
 COUNT_COLUMNS = get_args(CountColumn)
+#: The level at which a row counts as passing, where the user has named none.
+USUAL_ALPHA = 0.05
 
 
 class Options(TypedDict, total=False):
@@ -51,45 +54,61 @@ class Options(TypedDict, total=False):
     alpha: float | None
 
 
-class Request:
-    """What a ranking is to hold."""
+class Request(NamedTuple):
+    """What a ranking is to hold. The fields are the arguments and the `Options`, once checked."""
 
-    def __init__(self, measure: Measure, min_count: int, top: int | None, options: Options) -> None:
+    measure: Definition
+    min_count: int
+    min_documents: int
+    top: int | None
+    #: The words that `first` and `second` ask for, by their place in a row.
+    fixed: dict[int, Node]
+    stop_words: StopList
+    predicate: Callable[..., object] | None
+    extra: list[tuple[str, Definition | str]] | None
+    alternative: Tail | None
+    correction: Correction | None
+    family: int | None
+    alpha: float | None
+    #: The measure whose test gives the p-values, if any are wanted.
+    tested_by: Definition | None
+
+    @classmethod
+    def checked(
+        cls, measure: Measure, min_count: int, top: int | None, options: Options
+    ) -> "Request":
         for name in options:
             check_option("option", name, Options.__annotations__)
         given: dict[str, Any] = {name: x for name, x in options.items() if x is not None}
-        self.measure = definition_of(measure)
-        self.min_count = whole_number(min_count, "min_count", 0)
-        self.min_documents = whole_number(given.get("min_documents", 0), "min_documents", 0)
-        self.top = None if top is None else whole_number(top, "top", 0)
-        #: The words that `first` and `second` ask for, by their place in a row.
-        self.fixed: dict[int, Node] = {
-            place: given[name] for place, name in enumerate(("first", "second")) if name in given
-        }
-        self.stop_words = stop_words_of(given.get("stop_words", ()))
-        self.predicate: Callable[..., object] | None = given.get("predicate")
-        if "predicate" in given and not callable(self.predicate):
-            raise TypeError(f"predicate must be a function, not {self.predicate!r}")
-        self.extra = _named(given["extra"]) if "extra" in given else None
-        self._read_significance(given)
+        if not callable(given.get("predicate", bool)):
+            raise TypeError(f"predicate must be a function, not {given['predicate']!r}")
+        for name, choices in ("alternative", get_args(Tail)), ("correction", CORRECTIONS):
+            if name in given:
+                check_option(name, given[name], choices)
+        family = given.get("family")
+        if family is not None and "correction" not in given:
+            raise ValueError('family needs a correction, such as correction="holm"')
+        definition = definition_of(measure)
+        wants_a_test = given.keys() & {"alternative", "correction", "alpha"}
+        return cls(
+            definition,
+            whole_number(min_count, "min_count", 0),
+            whole_number(given.get("min_documents", 0), "min_documents", 0),
+            None if top is None else whole_number(top, "top", 0),
+            {place: given[name] for place, name in enumerate(("first", "second")) if name in given},
+            stop_words_of(given.get("stop_words", ())),
+            given.get("predicate"),
+            _named(given["extra"]) if "extra" in given else None,
+            given.get("alternative"),
+            given.get("correction"),
+            None if family is None else whole_number(family, "family", 1, LARGEST_TOTAL),
+            proportion(given["alpha"], "alpha") if "alpha" in given else None,
+            definition if definition.test else BY_NAME["fisher"] if wants_a_test else None,
+        )
 
-    def _read_significance(self, given: dict[str, Any]) -> None:
-        self.alternative: Tail | None = given.get("alternative")
-        if "alternative" in given:
-            check_option("alternative", self.alternative, get_args(Tail))
-        if "correction" in given:
-            check_option("correction", given["correction"], CORRECTIONS)
-        elif "family" in given:
-            raise ValueError("family needs a correction")
-        self.correction: Correction | None = given.get("correction")
-        self.family: int | None = given.get("family")
-        if self.family is not None:
-            self.family = whole_number(self.family, "family", 1, LARGEST_TOTAL)
-        self.alpha = proportion(given["alpha"], "alpha") if "alpha" in given else None
-        #: The measure whose test gives the p-values, if any are wanted.
-        self.tested_by: Definition | None = self.measure if self.measure.test else None
-        if not self.tested_by and (self.alternative or self.correction or self.alpha):
-            self.tested_by = BY_NAME["fisher"]
+    def resolved_in(self, source: Source) -> "Request":
+        """The same request, with any query in `first` or `second` turned into a set of words."""
+        return self._replace(fixed=as_words(self.fixed, source))
 
     @property
     def wants_dispersion(self) -> bool:

@@ -1,9 +1,11 @@
 """Putting rows in an order that does not depend on rounding."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from ...arrays.arithmetic import Floats
-from ..store.ragged import Ints, ranges, run_bounds
+from ..store.ragged import Counts, Ints, Rows, ranges, run_bounds
 from .words import RowWords
 
 # Scores that agree as closely as two with the promised accuracy would are taken for a true tie.
@@ -36,14 +38,19 @@ def nth_largest(values: Floats | Ints, n: int) -> float:
     return -float(falling[n - 1])
 
 
-def within_reach(scores: Floats, top: int | None) -> Ints:
+def within_reach(scores: Floats, top: int | None) -> Rows:
     """The rows that may be among the best so many, however their ties are broken."""
     if top is None or top >= len(scores):
         return np.arange(len(scores))
     floor = nth_largest(scores, max(top, 1))
-    return np.flatnonzero(
-        ~(scores < min(floor * (1 - 1e3 * _TIED_WITHIN), floor * (1 + 1e3 * _TIED_WITHIN)))
-    )
+    slack = 1e3 * _TIED_WITHIN  # since ties may form a chain
+    return np.flatnonzero(~(scores < min(floor * (1 - slack), floor * (1 + slack))))
+
+
+def members_of(groups: Ints) -> list[Ints]:
+    """For each group that occurs, in ascending order, the places of its members."""
+    order = groups.argsort(kind="stable")
+    return [order[start:stop] for start, stop in pairwise(run_bounds(groups[order]).tolist())]
 
 
 def first_in_each(groups: Ints, top: int) -> Ints:
@@ -53,12 +60,9 @@ def first_in_each(groups: Ints, top: int) -> Ints:
     return order[ranges(bounds[:-1], np.minimum(np.diff(bounds), top))]
 
 
-def best_first(places: list[Ints], counts: Ints, words: RowWords) -> Ints:
+def best_first(places: list[Ints], counts: Counts, words: RowWords) -> Ints:
     """The order by each kind of place in turn, then by falling count, then by the words."""
-    order = (
-        np.lexsort(words.alphabetical()[::-1])
-        if len(words.ids) > 2
-        else words.alphabetical()[0].argsort()
-    )
+    spellings = words.alphabetical()
+    order = np.lexsort(spellings[::-1]) if len(spellings) > 1 else spellings[0].argsort()
     keys = [-counts.astype(np.int64), *places[::-1]]
     return order[np.lexsort([key[order] for key in keys])]

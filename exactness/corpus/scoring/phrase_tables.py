@@ -10,32 +10,45 @@ from functools import cached_property, partial
 import numpy as np
 
 from ...arrays.arithmetic import Floats, spans
+from ...arrays.ranks.totals import Entries
 from ...core.measure import Definition
 from ..counting.cuts import Cuts
 from ..counting.features import cuts_a_word
 from ..counting.ngrams import Places, recurring_ngrams
+from ..counting.table import NO_WORD
+from ..counting.words import entries_at
 from ..finding.features import WordSequence
 from ..finding.tags import TagPattern
 from ..store.batch import HYPHEN, SPACE
 from ..store.contents import Contents
-from ..store.ragged import Ints, Mask, joined, joined_columns, offsets_of, packed, sums_in_runs
-from .dispersion import spread_of
+from ..store.ragged import (
+    Counts,
+    Ints,
+    Mask,
+    Rows,
+    joined,
+    joined_columns,
+    offsets_of,
+    packed,
+    sums_in_runs,
+)
+from .dispersion import shares_of_documents
 from .fragments import NO_STRETCH, first_of_each, is_mostly, judged
 from .options import Request, Tail
 from .order import best_first, places_by
-from .tables import Cells, Figures, Spread, Tables
-from .words import NO_WORD, PhraseWords
+from .tables import Cells, Figures, Tables
+from .words import PhraseWords
 
 _CUTS_AT_A_TIME = 1 << 17
 
 
 @dataclass(frozen=True, eq=False)
 class _WordsOnDemand(PhraseWords):
-    """It looks up the words of the rows that are asked for, and holds none."""
+    """The words of phrases, which are looked up only for the rows that are asked for."""
 
     ids_of: Callable[[Ints], tuple[Ints, ...]] = field(kw_only=True)
 
-    def __getitem__(self, rows: Ints | slice) -> PhraseWords:
+    def __getitem__(self, rows: Rows | slice) -> PhraseWords:
         assert not isinstance(rows, slice)
         return PhraseWords(self.vocabulary, self.ids_of(rows), self.names)
 
@@ -90,17 +103,17 @@ class PhraseTables(Tables):
             family += sum(lefts[k] * rights[n - k] for k in range(1, n))
         return family
 
-    def _lengths_of(self, rows: Ints) -> Ints:
+    def _lengths_of(self, rows: Rows) -> Ints:
         return self._bounds.searchsorted(rows, "right") + (self._lengths[0] - 1)
 
-    def _by_length(self, rows: Ints) -> Iterator[tuple[int, Ints, Ints]]:
+    def _by_length(self, rows: Rows) -> Iterator[tuple[int, Ints, Ints]]:
         """Each length, where its phrases are among the rows, and their numbers in its level."""
         lengths = self._lengths_of(rows)
         for length, start in zip(self._lengths, self._bounds):
             if len(at := np.flatnonzero(lengths == length)):
                 yield length, at, rows[at] - start
 
-    def _ids_of(self, rows: Ints) -> tuple[Ints, ...]:
+    def _ids_of(self, rows: Rows) -> tuple[Ints, ...]:
         ids = np.full((self._lengths[-1], len(rows)), NO_WORD, np.int32)
         for length, at, grams in self._by_length(rows):
             level = self._levels[length]
@@ -119,22 +132,19 @@ class PhraseTables(Tables):
         """A value for each row that is common enough, and -1 for the others."""
         values = np.full_like(self.counts, -1)
         for length, rows, grams in self._candidates():
-            values[rows] = joined(
-                list(self._levels[length].in_blocks(partial(value, length), grams))
-            )
+            blocks = self._levels[length].in_blocks(partial(value, length), grams)
+            values[rows] = joined(list(blocks))
         return values
 
-    def frequencies(self) -> tuple[Ints, Ints | None]:
+    def frequencies(self) -> tuple[Counts, Counts | None]:
         gaps = self._contents.gaps
         cuts_hyphens = not self._fragments and gaps.min(initial=SPACE) == HYPHEN
 
         def admitted_counts(length: int, found: Places) -> Ints:
             admitted = np.ones(len(found.counts), bool)
             if cuts_hyphens:
-                admitted &= ~is_mostly(
-                    sums_in_runs(cuts_a_word(gaps, found.places, length), found.counts),
-                    found.counts,
-                )
+                is_cut = cuts_a_word(gaps, found.places, length)
+                admitted &= ~is_mostly(sums_in_runs(is_cut, found.counts), found.counts)
             if self._tags:
                 matches = self._tags.matches(found.places, length)
                 admitted &= 2 * sums_in_runs(matches, found.counts) >= found.counts
@@ -144,7 +154,7 @@ class PhraseTables(Tables):
         return counts, self.documents if self._request.min_documents > 1 else None
 
     @cached_property
-    def documents(self) -> Ints | None:  # type: ignore[override]
+    def documents(self) -> Counts | None:  # type: ignore[override]
         if not self._contents.has_documents:
             return None
         return self._from_places(lambda _, found: self._count_documents(found))
@@ -155,7 +165,7 @@ class PhraseTables(Tables):
         keys.sort()
         return sums_in_runs(np.diff(keys, prepend=-1) != 0, found.counts)
 
-    def count_columns(self, rows: Ints) -> Figures:
+    def count_columns(self, rows: Rows) -> Figures:
         columns = {"length": self._lengths_of(rows), "count": self.counts[rows].astype(np.int64)}
         if self._contents.has_documents:
             documents = columns["documents"] = np.empty(len(rows), np.int64)
@@ -164,7 +174,7 @@ class PhraseTables(Tables):
                 documents[at] = joined(list(blocks))
         return columns
 
-    def chosen(self, rows: Ints) -> Ints:
+    def chosen(self, rows: Rows) -> Rows:
         if self._fragments:
             return rows
         firsts = rows.searchsorted(self._bounds)
@@ -181,7 +191,7 @@ class PhraseTables(Tables):
         kept[every_piece] = self._best_of_each(rows[every_piece], joined(stretches))
         return rows[kept]
 
-    def _best_of_each(self, rows: Ints, stretches: Ints) -> Mask:
+    def _best_of_each(self, rows: Rows, stretches: Ints) -> Mask:
         """Which of these pieces would be ranked above all the others of their stretch."""
         is_best: Mask = np.bincount(stretches)[stretches] == 1
         rivals, tail = np.flatnonzero(~is_best), self.tail_for(self._request)
@@ -194,34 +204,32 @@ class PhraseTables(Tables):
         is_best[tied] = first_of_each(stretches[tied])
         return is_best
 
-    def _over_cuts(self, rows: Ints) -> Iterator[tuple[Ints, list[Cells]]]:
+    def _over_cuts(self, rows: Rows) -> Iterator[tuple[Ints, list[Cells]]]:
         """For some phrases of one length at a time, their places among the rows and their cuts."""
         for length, places, numbers in self._by_length(rows):
             for span in spans(len(places), -(-_CUTS_AT_A_TIME // (length - 1))):
                 grams, total = numbers[span], self._cuts.totals[length]
-                counts, margins = (
-                    self._levels[length].counts[grams],
-                    self._cuts.margins(length, grams),
-                )
+                counts = self._levels[length].counts[grams]
+                margins = self._cuts.margins(length, grams)
                 yield places[span], [Cells.from_marginals(counts, *x, total) for x in margins]
 
-    def _lowest(self, value: Callable[[Cells], Floats], rows: Ints) -> Floats:
+    def _lowest(self, value: Callable[[Cells], Floats], rows: Rows) -> Floats:
         lowest = np.empty(len(rows))
         for at, cuts in self._over_cuts(rows):
             lowest[at] = _of_each(value, cuts).min(0)
         return lowest
 
-    def cells(self, rows: Ints, measure: Definition) -> Cells:
+    def cells(self, rows: Rows, measure: Definition) -> Cells:
         weakest = np.empty((4, len(rows)), np.int64)
         for at, cuts in self._over_cuts(rows):
             lowest = _of_each(lambda cells: cells.scores(measure), cuts).argmin(0)
             weakest[:, at] = np.array(cuts)[lowest, :, np.arange(len(at))].T
         return Cells(*weakest)
 
-    def directions(self, measure: Definition, rows: Ints) -> Floats:
+    def directions(self, measure: Definition, rows: Rows) -> Floats:
         return self._lowest(Cells.directions, rows)
 
-    def log_pvalues(self, measure: Definition, rows: Ints, tail: Tail) -> Floats:
+    def log_pvalues(self, measure: Definition, rows: Rows, tail: Tail) -> Floats:
         test = measure.test
         assert test
         largest = -self._lowest(lambda cells: -cells.log_pvalues(test, tail), rows)
@@ -230,10 +238,11 @@ class PhraseTables(Tables):
             largest[highest != self.directions(measure, rows)] = 0.0  # the cuts disagree
         return largest
 
-    def spread(self) -> Spread:
+    def spread(self) -> tuple[Entries, Floats]:
         parts = ((rows, self._levels[n].places(grams)) for n, rows, grams in self._candidates())
         rows, places = joined_columns([(rows.repeat(x.counts), x.places) for rows, x in parts], 2)
-        return spread_of(self._contents, rows, self._contents.documents.of_tokens(places))
+        documents = self._contents.documents.of_tokens(places)
+        return entries_at(documents, rows), shares_of_documents(self._contents)
 
 
 def _of_each(value: Callable[[Cells], Floats], cuts: list[Cells]) -> Floats:

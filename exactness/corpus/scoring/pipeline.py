@@ -11,7 +11,7 @@ from ...arrays.evaluation import BLOCK
 from ...core.measure import BY_NAME, Definition, definition_of
 from ..finding.features import Feature
 from ..finding.nodes import absent, words_matching
-from ..store.ragged import Ints, joined, run_bounds
+from ..store.ragged import Counts, Ints, Rows, joined, run_bounds
 from .dispersion import deviations_of_proportions
 from .options import Request, Tail
 from .order import best_first, first_in_each, nth_largest, places_by, within_reach
@@ -22,6 +22,7 @@ from .words import RowWords
 _SAMPLE_PER_ROW, _FEWEST_TO_SAMPLE = 8, 64
 # A confidence limit cannot be found at a level below 1e-50.
 _MOST_TESTS = 10**40
+# Two ways to the same log p-value agree far more closely than this share of it.
 _ROUNDING = 1e-9
 NO_DOCUMENTS = (
     "needs two documents or more; read them with read_texts or read_table, or build them with "
@@ -42,43 +43,48 @@ class RankedRows(NamedTuple):
 def ranked(tables: Tables, request: Request) -> RankedRows:
     measure = _for_family(request.measure, tables, request)
     tested_by, tail = request.tested_by, tables.tail_for(request)
-    rows = filtered = filtered_rows(tables.words, *tables.frequencies(), request)
-    tested: dict[str, Floats] = {}
+    filtered = filtered_rows(tables.words, *tables.frequencies(), request)
     if tested_by and (request.correction or request.alpha):
-        rows, tested = _significant(tables, request, rows, tested_by, tail)
-    tested_rows, rows = rows, tables.chosen(rows)
-    if not tested:
-        tested_rows = rows = _contenders(tables, measure, request.top, rows, tail)
-    if measure.scores_by_pvalue:
-        tested = tested or {"log_pvalue": tables.log_pvalues(measure, rows, tail)}
-        log_pvalues = _among(tested, tested_rows, rows)["log_pvalue"]
-        scores = tables.scores_from(log_pvalues, measure, rows, tail)
+        tested = _significant(tables, request, filtered, tested_by, tail)
+        contenders = tables.chosen(tested.rows)
     else:
-        scores = tables.scores(measure, rows, tail)
-    rows, scores = _in_order(tables, request, rows, scores, tail)
+        contenders = _contenders(tables, measure, request.top, tables.chosen(filtered), tail)
+        tested = _Tested(contenders, {})
+        if measure.scores_by_pvalue:
+            tested.logs["log_pvalue"] = tables.log_pvalues(measure, contenders, tail)
+    if measure.scores_by_pvalue:
+        scores = tables.scores_from(tested.of(contenders)["log_pvalue"], measure, contenders, tail)
+    else:
+        scores = tables.scores(measure, contenders, tail)
+    rows, scores = _in_order(tables, request, contenders, scores, tail)
 
-    tested = _among(tested, tested_rows, rows)
-    if tested_by and not tested:
-        tested = {"log_pvalue": tables.log_pvalues(tested_by, rows, tail)}
+    logs = tested.of(rows)
+    if tested_by and not logs:
+        logs = {"log_pvalue": tables.log_pvalues(tested_by, rows, tail)}
     cells = tables.cells(rows, measure)
     figures = tables.count_columns(rows) | {"expected": cells.expected(), "score": scores}
-    figures |= _with_pvalues(tested | tables.further_columns(rows, filtered, request))
+    figures |= _with_pvalues(logs | tables.further_columns(rows, filtered, request))
     for name, column in _extra_columns(tables, request, rows, cells):
         if name in {*figures, *tables.words.names, *Cells._fields, "words", "table", "histogram"}:
-            raise ValueError(
-                f"there is already a column {name!r}; name it with extra={{name: measure}}"
-            )
+            remedy = "give the new one another name with extra={name: measure}"
+            raise ValueError(f"there is already a column {name!r}; {remedy}")
         figures[name] = column
     return RankedRows(tables.words[rows], cells, figures, tables.feature, measure.name)
 
 
-def _among(columns: dict[str, Floats], their_rows: Ints, rows: Ints) -> dict[str, Floats]:
-    """The values for some of the rows that the columns were computed for."""
-    if not columns or rows is their_rows:
-        return columns
-    places = np.empty(int(their_rows.max(initial=0)) + 1, np.intp)
-    places[their_rows] = np.arange(len(their_rows))
-    return {name: column[places[rows]] for name, column in columns.items()}
+class _Tested(NamedTuple):
+    """Some rows, with any columns of log p-values that have been computed for them."""
+
+    rows: Rows
+    logs: dict[str, Floats]
+
+    def of(self, rows: Rows) -> dict[str, Floats]:
+        """The columns for some of those rows."""
+        if not self.logs or rows is self.rows:
+            return self.logs
+        places = np.empty(int(self.rows.max(initial=0)) + 1, np.intp)
+        places[self.rows] = np.arange(len(self.rows))
+        return {name: column[places[rows]] for name, column in self.logs.items()}
 
 
 def _for_family(measure: Definition, tables: Tables, request: Request) -> Definition:
@@ -89,7 +95,10 @@ def _for_family(measure: Definition, tables: Tables, request: Request) -> Defini
     return definition_of(partial(measure.function, tests=tests))  # type: ignore[call-arg]
 
 
-def filtered_rows(words: RowWords, counts: Ints, documents: Ints | None, request: Request) -> Ints:
+def filtered_rows(
+    words: RowWords, counts: Counts, documents: Counts | None, request: Request
+) -> Rows:
+    """The rows that are common enough, and whose words the request allows."""
     kept = counts >= request.min_count
     if request.min_documents > 1:
         if documents is None:
@@ -104,7 +113,7 @@ def filtered_rows(words: RowWords, counts: Ints, documents: Ints | None, request
     if not wanted and stops is None and not request.predicate:
         return rows
 
-    def passing(rows: Ints) -> Ints:
+    def passing(rows: Rows) -> Rows:
         own, kept = words[rows], np.ones(len(rows), bool)
         for place, ids in wanted.items():
             kept &= np.isin(own.ids[place], ids)
@@ -120,8 +129,8 @@ def filtered_rows(words: RowWords, counts: Ints, documents: Ints | None, request
 
 
 def _significant(
-    tables: Tables, request: Request, rows: Ints, tested_by: Definition, tail: Tail
-) -> tuple[Ints, dict[str, Floats]]:
+    tables: Tables, request: Request, rows: Rows, tested_by: Definition, tail: Tail
+) -> _Tested:
     """The rows that pass, with their log p-values before and after any correction."""
     if request.alpha:
         rows = rows[tables.lowest_log_pvalues(tested_by, rows, tail) <= log(request.alpha)]
@@ -131,16 +140,16 @@ def _significant(
         judged = tables.adjusted(judged, rows, request.correction, request)
         tested["log_adjusted_pvalue"] = judged
     if not request.alpha:
-        return rows, tested
+        return _Tested(rows, tested)
     kept = np.flatnonzero(judged <= log(request.alpha))
     if not request.alternative and not tables.two_sided:
         kept = kept[tables.directions(tested_by, rows[kept]) > 0]
-    return rows[kept], {name: x[kept] for name, x in tested.items()}
+    return _Tested(rows[kept], {name: x[kept] for name, x in tested.items()})
 
 
 def _contenders(
-    tables: Tables, measure: Definition, top: int | None, rows: Ints, tail: Tail
-) -> Ints:
+    tables: Tables, measure: Definition, top: int | None, rows: Rows, tail: Tail
+) -> Rows:
     """Drop the rows that cannot reach the top, so that few are scored and few scores are held."""
     if top and tables.groups is not None:
         return _contenders_in_groups(tables, tables.groups, measure, top, rows, tail)
@@ -154,15 +163,13 @@ def _contenders(
             rows = rows[counts >= ceil(measure.bound(floor - 1, tables.largest_total))]
     if len(rows) <= BLOCK:
         return rows
-    blocks = (rows[span] for span in spans(len(rows), BLOCK))
-    return joined(
-        [x[within_reach(_best(tail) * tables.scores(measure, x, tail), top)] for x in blocks]
-    )
+    blocks, sign = (rows[span] for span in spans(len(rows), BLOCK)), _best_sign(tail)
+    return joined([x[within_reach(sign * tables.scores(measure, x, tail), top)] for x in blocks])
 
 
 def _contenders_in_groups(
-    tables: Tables, groups: Ints, measure: Definition, top: int, rows: Ints, tail: Tail
-) -> Ints:
+    tables: Tables, groups: Ints, measure: Definition, top: int, rows: Rows, tail: Tail
+) -> Rows:
     """In each group, the rows that look best give a floor that the others must be able to reach."""
     if not measure.scores_by_pvalue:
         return rows
@@ -174,16 +181,16 @@ def _contenders_in_groups(
     return rows.compress(lowest <= ceilings[groups[rows]] * (1 - _ROUNDING))
 
 
-def _best(tail: Tail) -> float:
+def _best_sign(tail: Tail) -> float:
     """The sign of the best scores. A search for repulsion shows the strongest first."""
     return -1.0 if tail == "less" else 1.0
 
 
 def _in_order(
-    tables: Tables, request: Request, rows: Ints, scores: Floats, tail: Tail
+    tables: Tables, request: Request, rows: Rows, scores: Floats, tail: Tail
 ) -> tuple[Ints, Floats]:
     """The best rows, and their scores."""
-    best = _best(tail)
+    best = _best_sign(tail)
     reached = within_reach(best * scores, request.top if tables.groups is None else None)
     rows, scores = rows[reached], scores[reached]
     places = [places_by(best * scores)]
@@ -212,7 +219,7 @@ def _with_pvalues(figures: Figures) -> Figures:
 
 
 def _extra_columns(
-    tables: Tables, request: Request, rows: Ints, cells: Cells
+    tables: Tables, request: Request, rows: Rows, cells: Cells
 ) -> list[tuple[str, Floats]]:
     wanted = request.extra
     if wanted is None:
@@ -227,7 +234,6 @@ def _extra_columns(
         elif tables.documents is None:
             raise ValueError(f"dp {NO_DOCUMENTS}")
         else:
-            columns.append(
-                (name, deviations_of_proportions(tables.spread(), len(tables.counts))[rows])
-            )
+            dispersions = deviations_of_proportions(*tables.spread(), len(tables.counts))
+            columns.append((name, dispersions[rows]))
     return columns

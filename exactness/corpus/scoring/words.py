@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..counting.table import NO_WORD as NO_WORD, FeatureTable
-from ..store.ragged import Ints
+from ..counting.table import NO_WORD, FeatureTable
+from ..store.ragged import Ints, Rows, WordIds
 from ..store.vocabulary import Vocabulary
 
 
@@ -17,11 +17,11 @@ class RowWords:
     """A column of numbers for each word of a row."""
 
     vocabulary: Vocabulary
-    ids: tuple[Ints, ...]
+    ids: tuple[WordIds, ...]
     names: tuple[str, ...]
     node: tuple[Hashable, ...] = ()  # what every row has before those words
 
-    def __getitem__(self, rows: Ints | slice) -> RowWords:
+    def __getitem__(self, rows: Rows | slice) -> RowWords:
         return replace(self, ids=tuple(column[rows] for column in self.ids))
 
     def tuples(self) -> Iterator[tuple[Hashable, ...]]:

@@ -13,6 +13,7 @@ import numpy as np
 from ...arrays.arithmetic import spans
 from .batch import END, PUNCTUATION, Batch, Description, Source
 from .container import release
+from .metadata import Columns
 from .ragged import (
     Bytes,
     Counts,
@@ -46,9 +47,8 @@ class Layer(NamedTuple):
         ids = self.ids[tokens]
         used = np.zeros(len(self.vocabulary), bool)
         used[ids] = True
-        vocabulary = Vocabulary(
-            self.vocabulary.words_of(np.flatnonzero(used)), self.vocabulary.text_options
-        )
+        words = self.vocabulary.words_of(np.flatnonzero(used))
+        vocabulary = Vocabulary(words, self.vocabulary.text_options)
         return Layer(vocabulary, narrowed(used.cumsum() - used, len(vocabulary))[ids])
 
 
@@ -64,7 +64,7 @@ class Documents(NamedTuple):
 
     starts: Positions  # the first token of each, and last of all the number of tokens
     names: Sequence[str] | None = None  # None if they are known by their numbers
-    metadata: dict[str, tuple[object, ...]] | None = None
+    metadata: Columns | None = None
 
     def name(self, document: int) -> str:
         return str(document) if self.names is None else self.names[document]
@@ -151,17 +151,14 @@ class Contents(Source):
 
     def batches(self) -> Iterator[Batch]:
         bounds, starts = self.sentence_bounds, self.documents.starts[:-1]
-        inner = bounds[
-            bounds.searchsorted(np.arange(_TOKENS_AT_A_TIME, len(self.ids), _TOKENS_AT_A_TIME))
-        ]
+        marks = np.arange(_TOKENS_AT_A_TIME, len(self.ids), _TOKENS_AT_A_TIME)
+        inner = bounds[bounds.searchsorted(marks)]  # a batch ends where a sentence does
         cuts = [0, *sorted(set(inner.tolist()) - {len(self.ids)}), len(self.ids)]
         begun = [0, *starts.searchsorted(cuts[1:-1]).tolist(), len(starts)]
         for (i, j), (first, last) in zip(pairwise(cuts), pairwise(begun)):
             yield Batch(self.ids[i:j], self.gaps[i:j], starts[first:last] - i, first)
 
-    def described(
-        self, names: Sequence[str] | None, metadata: dict[str, tuple[object, ...]] | None
-    ) -> Contents:
+    def described(self, names: Sequence[str] | None, metadata: Columns | None) -> Contents:
         """The same tokens, with these names and this metadata for their documents."""
         return replace(self, documents=Documents(self.documents.starts, names, metadata))
 

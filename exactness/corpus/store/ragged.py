@@ -1,4 +1,4 @@
-"""Small tools for arrays that hold runs of different lengths, laid end to end."""
+"""Small tools for arrays of whole numbers, with those of `arrays.runs` in the same import."""
 
 import mmap
 from collections.abc import Sequence
@@ -15,10 +15,10 @@ from ...arrays.runs import (
     run_bounds as run_bounds,
 )
 
-#: What whole numbers may stand for: words in a vocabulary, tokens in a text, and how often.
-WordIds = Ints
-Positions = Ints
-Counts = Ints
+WordIds = Ints  # the numbers of words in a vocabulary
+Positions = Ints  # the places of tokens in a text
+Rows = Ints  # the numbers of rows in a table or a result
+Counts = Ints  # how many there are of each thing
 Bytes = NDArray[np.uint8]
 
 _VALUES_AT_A_TIME = 1 << 19

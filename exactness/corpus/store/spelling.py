@@ -11,7 +11,7 @@ from operator import itemgetter
 import numpy as np
 
 from ...arrays.arithmetic import spans
-from .ragged import Bytes, Ints, Lengthening, Mask, joined, narrowed, offsets_of, ranges
+from .ragged import Bytes, Counts, Ints, Lengthening, Mask, joined, narrowed, offsets_of, ranges
 
 # The tokens before every so many chunks are noted, so that a token's chunk is quick to find.
 _STRIDE = 32
@@ -38,13 +38,15 @@ class ChunkNumbers:
 
 
 class Spelling:
+    """The chunks of a whole corpus, from which any stretch of its text can be quoted."""
+
     def __init__(
-        self, chunks: Ints | ChunkNumbers, text: Bytes, lengths: Ints, sizes: Ints, starts: Ints
+        self, chunks: Ints | ChunkNumbers, text: Bytes, lengths: Ints, sizes: Counts, starts: Ints
     ) -> None:
         if not isinstance(chunks, ChunkNumbers):
             numbers, chunks = chunks, ChunkNumbers()
             chunks.extend(numbers)
-        # The second is empty if it would be all zeros.
+        # The high parts are left empty if they would all be 0.
         self._low, self._high = chunks.low.finished(), chunks.high.finished()
         #: The distinct chunks in UTF-8, each with the space after it if there is one.
         self.text = text
@@ -91,12 +93,11 @@ class Spelling:
 
     def locate(self, tokens: Ints) -> tuple[Ints, Ints]:
         """The place of each token's chunk, and how many of the chunk's tokens come before it."""
-        strides = (
-            self._tokens_before.searchsorted(tokens.astype(self._tokens_before.dtype), "right") - 1
-        )
+        before = self._tokens_before
+        strides = before.searchsorted(tokens.astype(before.dtype), "right") - 1
         places = strides[:, None] * _STRIDE + np.arange(_STRIDE)
         sizes = self.sizes.take(self.chunks_at(places)).astype(np.int64)
-        left = (tokens - self._tokens_before[strides])[:, None] - (sizes.cumsum(1) - sizes)
+        left = (tokens - before[strides])[:, None] - (sizes.cumsum(1) - sizes)
         found = np.arange(len(tokens)), (left < sizes).argmax(1)
         return places[found], left[found]
 
@@ -122,12 +123,10 @@ class SpellingBuilder:
         self._chunks.extend(numbers)
         self._lines.extend(new)
 
-    def build(self, sizes: Ints) -> Spelling:
+    def build(self, sizes: Counts) -> Spelling:
         """`sizes` has the number of tokens in each distinct chunk."""
-        text, starts = (
-            self._lines.finished(),
-            joined([*self._starts, np.array([len(self._chunks)])]),
-        )
+        text = self._lines.finished()
+        starts = joined([*self._starts, np.array([len(self._chunks)])])
         ends = np.flatnonzero(text == ord("\n"))
         text[ends] = ord(" ")
         return Spelling(self._chunks, text, np.diff(ends, prepend=-1), sizes, starts)

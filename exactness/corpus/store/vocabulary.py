@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import count, islice, repeat
+from itertools import count, islice
 from operator import itemgetter
 from struct import Struct
 from typing import Any
@@ -12,7 +12,7 @@ from unicodedata import category
 import numpy as np
 
 from ...arrays.arithmetic import spans
-from .ragged import Ints, Mask, WordIds
+from .ragged import Mask, WordIds
 
 #: This many tokens stay in the processor's cache from being gathered until they are looked up.
 TOKENS_AT_A_TIME = 1 << 14
@@ -57,13 +57,6 @@ class Vocabulary:
     def where(self, test: Callable[[Hashable], object]) -> Mask:
         """Which words have a spelling that passes the test."""
         return np.fromiter(map(test, self.spellings), bool, len(self))
-
-    def joined_with(self, other: "Vocabulary") -> tuple["Vocabulary", Ints]:
-        """These words and then the other's new ones, with the number of each of the other's."""
-        numbers = np.fromiter(map(self.numbers.get, other, repeat(-1)), np.int64, len(other))
-        new = np.flatnonzero(numbers < 0)
-        numbers[new] = np.arange(len(self), len(self) + len(new))
-        return Vocabulary([*self.words, *other.words_of(new)], self.text_options), numbers
 
     def words_of(self, ids: WordIds) -> list[Hashable]:
         return list(map(self.words.__getitem__, ids.tolist()))
