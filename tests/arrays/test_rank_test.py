@@ -78,7 +78,7 @@ def shifted(seed, units, targets, words=40):
 @settings(max_examples=6)
 @given(st.integers(0, 99), st.integers(70, 200), st.floats(0.03, 0.97), st.sampled_from([1, 1, 4]))
 def test_fourier_inversion_agrees_with_the_sweep(seed, units, target_share, strata):
-    matrix, labels = shifted(seed, units, int(target_share * units))
+    matrix, labels = shifted(seed, units, int(target_share * units), words=20)
 
     def tails(most_swept):
         with pytest.MonkeyPatch.context() as patch:

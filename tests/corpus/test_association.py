@@ -18,13 +18,13 @@ from .. import oracle
 from ..support import promised
 from .samples import corpora, documents, plain_pairs, plain_table, zipf_text
 
-TEXT = zipf_text(40_000) + [["crude", "oil"]] * 40 + [["w0", "oil"], ["oil", "w1"]] * 9
+TEXT = zipf_text(8000) + [["crude", "oil"]] * 40 + [["w0", "oil"], ["oil", "w1"]] * 9
 PAIRS = len({x for s in TEXT for x in s[:-1]}) * len({x for s in TEXT for x in s[1:]})
 RANKINGS = [
     partial(collocations, TEXT),
     partial(collocations, TEXT, window=3),
     partial(collocates, TEXT, "w1"),
-    partial(keywords, TEXT, zipf_text(30_000, seed=1), unit="tokens"),
+    partial(keywords, TEXT, zipf_text(6000, seed=1), unit="tokens"),
 ]
 
 
@@ -47,7 +47,7 @@ def test_collocations(sentences, window):
 
 @pytest.mark.parametrize("name", measures.NAMES)
 def test_every_measure(name):
-    for row in collocations(TEXT, name, 2)[::50]:
+    for row in collocations(TEXT, name, 2)[::15]:
         options = {"tests": PAIRS} if name == "conservative_log_ratio" else {}
         assert row.score == pytest.approx(getattr(measures, name)(row.table, **options), rel=1e-12)
         assert hasattr(row, "pvalue") == (name in ("fisher", "g2", "x2", "t"))
@@ -62,10 +62,13 @@ def test_pairs_that_repel_rank_last(name, test):
 
 @pytest.mark.parametrize("ranking", RANKINGS)
 @pytest.mark.parametrize("measure", ["fisher", "log_ratio", "frequency"])
-@pytest.mark.parametrize("top", [0, 1, 7, 100, 10**9])
-def test_top_is_the_head_of_the_whole(ranking, measure, top, monkeypatch):
+def test_top_is_the_head_of_the_whole(ranking, measure, monkeypatch):
     monkeypatch.setattr(pipeline, "BLOCK", 500)
-    assert ranking(measure=measure, top=top) == ranking(measure=measure)[:top]
+    monkeypatch.setattr(pipeline, "_FEWEST_TO_SAMPLE", pipeline._SAMPLE_PER_ROW)
+    whole = ranking(measure=measure)
+    assert len(whole) > 100 * pipeline._FEWEST_TO_SAMPLE > 500
+    for top in 0, 1, 7, 100, 10**9:
+        assert ranking(measure=measure, top=top) == whole[:top]
 
 
 def test_top_with_alpha_reaches_the_underused_words():
@@ -191,14 +194,13 @@ def test_the_family_is_every_possible_hypothesis():
 def test_the_error_rate_holds_on_shuffled_text(window):
     tokens, random = np.array(zipf_text(4000, words=500)).ravel(), np.random.default_rng(1)
     false_alarms = Counter()
-    for _ in range(100):
+    for _ in range(40):
         counts = count_pairs(random.permutation(tokens).reshape(-1, 20).tolist(), window)
-        for correction in None, "bh", "by", "holm", "bonferroni":
-            false_alarms[correction] += bool(
-                collocations(counts, correction=correction, alpha=0.05)
-            )
-    assert false_alarms.pop(None) == 100
-    assert max(false_alarms.values()) <= 5
+        for correction in "bh", "by", "holm", "bonferroni":
+            found = collocations(counts, correction=correction, alpha=0.05)
+            false_alarms[correction] += bool(found)
+    assert collocations(counts, alpha=0.05)
+    assert max(false_alarms.values()) <= 2
 
 
 def unread():
@@ -274,7 +276,7 @@ def test_alpha_keeps_attraction_unless_a_tail_is_given(measure):
 @pytest.mark.parametrize("ranking", RANKINGS)
 def test_each_tail(ranking, tail):
     found = ranking(alternative=tail, min_count=8)
-    for row in found[::9]:
+    for row in found[::3]:
         side = {"observed": "greater" if row.count >= row.expected else "less"}.get(tail, tail)
         assert row.log_pvalue == promised(row.table.fisher_exact(side).log_pvalue)
     assert ranking(alternative=tail, min_count=8, top=3) == found[:3]

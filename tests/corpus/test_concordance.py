@@ -96,13 +96,6 @@ def test_it_exports_as_a_ranking_does():
     assert "&lt;b&gt;" in lines.to_html() and lines[:0].columns()["node"] == []
 
 
-def test_more_distinct_chunks_than_two_bytes_can_number():
-    corpus = pickle.loads(
-        pickle.dumps(Corpus.from_texts([" ".join(f"W{i}," for i in range(70_000))]))
-    )
-    assert concordance(corpus, "w69000", context=1)[0][1:4] == ("W68999, ", "W69000", ", W69001,")
-
-
 def test_context_is_cut_inside_text_that_has_no_spaces():
     corpus = Corpus.from_texts(["one two", "a,b,c,d,e,f,g,h,i", "(x) y!"])
     assert concordance(corpus, "e", context=2)[0][1:4] == ("c,d,", "e", ",f,g")

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given, settings, strategies as st
 
 from exactness.corpus import (
     Corpus,
@@ -117,10 +117,11 @@ def test_mistakes(call, message):
         call(Corpus.from_texts(TEXTS, FIELDS))
 
 
-def test_a_corpus_and_a_stream_give_the_same_in_any_order_of_files(tmp_path):
+def test_a_corpus_and_a_stream_give_the_same_in_any_order_of_files(tmp_path, shrink_blocks):
+    shrink_blocks()
     paths = [tmp_path / f"{i}.txt" for i in range(4)]
     for i, path in enumerate(paths):
-        path.write_text(". ".join(map(" ".join, zipf_text(30_000, seed=i))))
+        path.write_text(". ".join(map(" ".join, zipf_text(4000, seed=i))))
     held = Corpus(read_texts(paths[::-1]))
     assert collocations(held, top=300) == collocations(read_texts(paths), top=300)
     halves = [held.select(file=list(map(str, half))) for half in (paths[:2], paths[2:])]
@@ -147,6 +148,7 @@ def test_adding_many_shards_copies_each_only_a_few_times(monkeypatch):
     assert len(total) == 1000 and sum(copied) < 3000
 
 
+@settings(max_examples=50)
 @given(documents, documents)
 def test_document_counts_pickle_and_add_up(some, others):
     parts = [

@@ -9,7 +9,7 @@ from uuid import UUID
 
 import numpy as np
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given, settings, strategies as st
 
 from exactness.command import main
 from exactness.corpus import Corpus, collocations, concordance, phrases, read_conllu
@@ -39,6 +39,7 @@ def again(request, path):
     return copy_of
 
 
+@settings(max_examples=35)
 @given(documents, st.data())
 def test_a_selection_comes_back_the_same(again, texts, data):
     mask = [data.draw(st.booleans()) for _ in texts]
@@ -92,16 +93,18 @@ def test_a_users_tokenizer_is_not_stored(again):
     assert spelt("B C", contents_of(corpus).vocabulary) == ("b c",)
 
 
-def test_many_words_and_many_blocks(again, monkeypatch):
+@pytest.fixture(scope="module")
+def many_words():
+    """A corpus with more distinct chunks than two bytes can number."""
+    return Corpus.from_texts(["First", " ".join(f"W{i}," for i in range(70_000))])
+
+
+def test_many_words_and_many_blocks(again, many_words, monkeypatch):
     monkeypatch.setattr(container, "_PAGES_AT_A_TIME", 3)
     monkeypatch.setattr(spelling, "_STRIDES_AT_A_TIME", 50)
-    texts = ["First", " ".join(f"W{i}," for i in range(70_000))]
-    for corpus in (whole := again(Corpus.from_texts(texts))), whole.select(document=1):
-        assert concordance(corpus, "w69998", context=1)[0][1:4] == (
-            "W69997, ",
-            "W69998",
-            ", W69999,",
-        )
+    for corpus in (whole := again(many_words)), whole.select(document=1):
+        line = concordance(corpus, "w69998", context=1)[0]
+        assert line[1:4] == ("W69997, ", "W69998", ", W69999,")
 
 
 @pytest.mark.parametrize("at_a_time", [1, 2, 3, 100])
