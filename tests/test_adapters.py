@@ -124,9 +124,18 @@ def test_scikit_learns_other_targets():
         ([0, np.nan, 1], "needs a class"),
         (["a", None, "b"], "needs a class"),
         ([[0, 2], [1, 1], [0, 1]], "only 0 and 1"),
+        (["a", np.nan, "b"], "needs a class"),
+        (np.asarray(["a" * 40, np.nan, "b"]), "needs a class"),
+        ([["a"], ["a", "b"], []], "MultiLabelBinarizer"),
+        ([{"a"}, {"a", "b"}, {"b"}], "MultiLabelBinarizer"),
         ([0, 1], "each of the 3 documents"),
     ],
 )
 def test_targets_that_are_not_classes(target, message):
     with pytest.raises(ValueError, match=message):
         sklearn_scorer()(np.eye(3), target)
+
+
+def test_a_class_may_be_called_nan():
+    scorer = sklearn_scorer()
+    assert np.array_equal(scorer(np.eye(3), ["en", "nan", "en"]), scorer(np.eye(3), [0, 1, 0]))

@@ -49,6 +49,14 @@ def files(tmp_path, monkeypatch):
     [
         ("table 17 229 935 1381647", Table(OIL).report()),
         ("table 1 2 3 / 4 5 6 --row-labels a b", Table([[1, 2, 3], [4, 5, 6]]).report(["a", "b"])),
+        (
+            "table 1 2 / 3 4 / 4 6 --row-labels a b Total",
+            Table([[1, 2], [3, 4]]).report(["a", "b"]),
+        ),
+        (
+            "table 1 2 3 / 3 4 7 / 4 6 10 --column-labels a b Sum",
+            Table([[1, 2], [3, 4]]).report(None, ["a", "b"]),
+        ),
         ("table 1e30 8.0 0 1", Table([[10**30, 8], [0, 1]]).report()),
         ("collocations oil", collocations(tokenize(TEXT))),
         ("collocations old --encoding cp1252 --top 3", collocations(tokenize(TEXT), top=3)),
@@ -97,6 +105,8 @@ def test_formats(capsys, form, start):
     [
         ("", "required"),
         ("table 1 2 3", "four counts"),
+        ("table 1.000 2.000 3.000 4.000", "as 1000"),
+        ("table 1 2 / 3 4 / 5 6 --row-labels a b Total", "leave out totals"),
         ("table 1 2 3 x", "'x'"),
         ("table 1 2 3 nan", "'nan'"),
         ("table 1 2 3 -4", "n22"),

@@ -1,7 +1,8 @@
 """The array layer: the core's tests and measures over millions of 2x2 tables.
 
 The four cells broadcast against each other. Each may be a number, a list, a NumPy array, or a
-pandas or Polars column.
+pandas or Polars column. They are paired by position, so pandas columns that have the same labels
+in different orders are refused.
 """
 
 from ..core.optional_packages import require

@@ -1,6 +1,7 @@
 """Running a formula over the user's columns: checked, in bounded memory, and at any size."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -80,7 +81,21 @@ def _store(results: list[Floats], rows: Any, values: tuple[Any, ...]) -> None:
         result[rows] = value
 
 
+def _check_order(cells: Sequence[Any]) -> None:
+    """Cells are paired by position, which is wrong for pandas labels in different orders."""
+    labelled = [(name, x.axes) for name, x in zip(_CELLS, cells) if hasattr(x, "reindex_like")]
+    for (first, axes), (second, others) in combinations(labelled, 2):
+        for x, y in zip(axes[::-1], others[::-1]):
+            if len(x) == len(y) and not x.equals(y) and set(x) == set(y):
+                raise ValueError(
+                    f"{first} and {second} have the same labels in different orders; pass "
+                    f"{second}.reindex_like({first}) to pair them by label, or "
+                    f"{second}.to_numpy() to pair them by position"
+                )
+
+
 def _broadcast(cells: Cells) -> list[NDArray[Any]]:
+    _check_order(cells)
     columns = [_column(cell, name) for cell, name in zip(cells, _CELLS)]
     if len({x.shape for x in columns}) == 1:
         return columns

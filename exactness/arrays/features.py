@@ -1,5 +1,6 @@
 """Scoring the terms of a document-term matrix against the documents' classes."""
 
+from collections.abc import Collection
 from math import inf
 from numbers import Real
 from typing import Any
@@ -12,6 +13,11 @@ from .arithmetic import Floats, Integers
 from .evaluation import evaluate_unchecked
 from .matrices import SparseMatrix
 from .scores import formula_and_length
+
+_SEVERAL_LABELS = (
+    "a target with several labels for a document must hold only 0 and 1, a column for each label; "
+    "scikit-learn's MultiLabelBinarizer makes one"
+)
 
 
 def feature_scores(
@@ -60,7 +66,10 @@ def _counts_by_class(present: SparseMatrix, classes: Any) -> tuple[Integers, Int
     from scipy.sparse import csr_array, issparse
 
     documents, terms = present.shape
-    labels = classes.toarray() if issparse(classes) else np.asarray(classes)
+    try:
+        labels = classes.toarray() if issparse(classes) else np.asarray(classes)
+    except ValueError:  # lists of different lengths
+        raise ValueError(_SEVERAL_LABELS) from None
     if labels.ndim not in (1, 2) or len(labels) != documents:
         raise ValueError(
             f"there must be one class, or one row of 0s and 1s, for each of the {documents:,} "
@@ -68,10 +77,7 @@ def _counts_by_class(present: SparseMatrix, classes: Any) -> tuple[Integers, Int
         )
     if labels.size > documents:
         if not np.isin(labels, (0, 1)).all():
-            raise ValueError(
-                "a target with several columns must hold only 0 and 1, a column for each label; "
-                "MultiLabelBinarizer makes one"
-            )
+            raise ValueError(_SEVERAL_LABELS)
         members = csr_array((labels.T == 1).astype(np.int64))
         totals = np.bincount(present.indices, minlength=terms)
         return (members @ present).toarray(), np.diff(members.indptr).astype(np.int64), totals
@@ -84,9 +90,17 @@ def _counts_by_class(present: SparseMatrix, classes: Any) -> tuple[Integers, Int
 
 
 def _check_classes(labels: NDArray[Any]) -> None:
+    # NumPy spells out a NaN among strings, and leaves room for 32 characters when it does.
+    if labels.dtype.kind == "U" and labels.itemsize >= 32 * 4 and (labels == "nan").any():
+        raise ValueError(
+            "every document needs a class, but the target holds nan; if that is the name of a "
+            "class, pass numpy.array(target, dtype=object)"
+        )
     for label in labels.ravel().tolist() if labels.dtype.kind in "fO" else ():
         if isinstance(label, str | bytes | np.bool_):
             continue
+        if isinstance(label, Collection):
+            raise ValueError(_SEVERAL_LABELS)
         if not isinstance(label, Real) or label != label or label in (inf, -inf):
             raise ValueError(f"every document needs a class, but the target holds {label!r}")
         if label % 1:

@@ -15,9 +15,10 @@ from .checks import (
     check_option,
     count_of,
     finite_number,
+    labelled_of,
     proportion,
 )
-from .frames import counts_in, is_frame
+from .frames import UNNAMED
 from .result import ConfidenceInterval, Result, result_of
 
 _LARGEST_SIMPLE_DENOMINATOR = 10**6
@@ -100,14 +101,21 @@ def mcnemar_test(table: TableLike, alternative: Alternative = "two-sided") -> Re
     two counts of disagreement.
 
     A crosstab of the first system's results against the second's is read by its labels: True, yes
-    or 1 means right. With other labels, the first row's label means right.
+    or 1 means right. With other labels, the first row's label means right, and so does the
+    column with the same label. If the columns' labels do not match the rows', it is refused.
 
     >>> round(mcnemar_test([[900, 15], [5, 80]]).pvalue, 4)
     0.0414
     """
-    if is_frame(table):
-        labelled = counts_in(table)
-        table = labelled.in_order(labelled.rows, labelled.rows).cells
+    if labelled := labelled_of(table):
+        cells_of(labelled.cells, "mcnemar_test")
+        if alternative != "two-sided" and labelled.rows[0] == UNNAMED[0]:
+            raise ValueError(
+                "the frame's axes have no names, so 0 and 1 may be results or only positions; pass "
+                "frame.rename_axis(index='a', columns='b') if 1 means right, and frame.to_numpy() "
+                "if the first row does"
+            )
+        table = labelled.paired().cells
     _, first, second, _ = cells_of(table, "mcnemar_test")
     result = binomial_test(first, first + second, 0.5, alternative)
     return result_of(min(first, second), result.log_pvalue)

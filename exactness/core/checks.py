@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Set
 from math import inf, isfinite, log10
 from typing import Any, Literal, get_args
 
-from .frames import counts_in, is_frame
+from .frames import Label, Labelled, answers, counts_in, is_frame, yes_first
 
 LARGEST_TOTAL = 10**100
 
@@ -21,8 +21,9 @@ Counts = tuple[tuple[int, ...], ...]
 class Checked:
     """Counts that need no second check: the base of `Table`."""
 
-    __slots__ = ("_counts",)
+    __slots__ = ("_counts", "_labels")
     _counts: Counts
+    _labels: tuple[list[Label], list[Label]]  # only from a frame, and in the frame's order
 
 
 TableLike = Checked | Iterable[Any]
@@ -64,6 +65,16 @@ def counts_of(table: TableLike, narrowest: int = 2) -> Counts:
     return counts
 
 
+def labelled_of(table: TableLike) -> Labelled | None:
+    """The counts with their labels, if the table is a frame or was made from one."""
+    if not (isinstance(table, Checked) and hasattr(table, "_labels")):
+        return yes_first(counts_in(table)) if is_frame(table) else None
+    rows, columns = table._labels
+    if answers(rows) and answers(columns):
+        rows = columns = ["true", "false"]
+    return Labelled(list(map(list, table._counts)), rows, columns)
+
+
 def _converted(rows: list[list[Any]]) -> list[list[int]]:
     comma = "," if max(len(rows), len(rows[0])) > 9 else ""
     return [
@@ -80,7 +91,7 @@ def rows_of(table: Any, narrowest: int = 2) -> list[list[Any]]:
     if hasattr(table, "tolist"):
         table = table.tolist()
     elif type(table) is not list and is_frame(table):
-        table = counts_in(table).cells
+        table = yes_first(counts_in(table)).cells
     if type(table) is not list and not is_sequence(table):
         raise TypeError(
             f"a table is rows of counts, such as [[8, 2], [1, 5]], not {type(table).__name__}"

@@ -2,15 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from math import prod
 from typing import Any, NamedTuple
 
 _NAMES_OF_TOTALS = {"all", "total", "totals", "sum", "grand total", "overall", "margin"}
-_ANSWERS = dict.fromkeys(("true", "yes", "1", "1.0"), True)
-_ANSWERS |= dict.fromkeys(("false", "no", "0", "0.0"), False)
+_NAMES_OF_COUNTS = {"n", "count", "counts", "len", "size", "freq", "frequency"}
+_WORD_FOR_TOTAL = r"(?<![a-z])(row|col|column|sub|grand)?(total|sum|count)s?(count)?(?![a-z])"
+_WORD_FOR_LABEL = (
+    r"(?<![a-z])(year|decade|month|week|day|label|class|group|category|level|grade|rating|star"
+    r"|score|rank|age|dose|id|index|code|cluster|fold|target|unnamed)s?(?![a-z])"
+)
+_YES_AND_NO = ("true", "false"), ("yes", "no"), ("y", "n"), ("t", "f"), ("1", "0"), ("1.0", "0.0")
 
 #: A label in lower case, or None where the frame only numbers its rows or columns.
 Label = str | None
+#: The 0 and 1 of axes that have no names, which may be answers or only positions.
+UNNAMED: list[Label] = ["#0", "#1"]
 
 
 class Labelled(NamedTuple):
@@ -31,6 +40,25 @@ class Labelled(NamedTuple):
         """Each axis in the given order, if that holds the same labels."""
         return self._rows_in_order(rows).transposed()._rows_in_order(columns).transposed()
 
+    def paired(self) -> Labelled:
+        """A 2x2 table with each column under the row whose label says the same."""
+        if None in self.rows + self.columns:
+            is_clear = [False, True] not in (answers(self.rows), answers(self.columns))
+            straight, crossed = int(is_clear), 0
+        else:  # by their words, so that "old right" goes with "new right"
+            a, b, x, y = (
+                {label, *re.findall(r"[^\W_]+|\S", str(label))}
+                for label in self.rows + self.columns
+            )
+            straight, crossed = len(a & x) + len(b & y), len(a & y) + len(b & x)
+        if straight == crossed:
+            raise ValueError(
+                "the labels do not say which row and which column mean the same result; use True "
+                "and False for both systems, as in pandas.crosstab(a == 'correct', b), or pass "
+                "[[both right, only the first right], [only the second right, both wrong]]"
+            )
+        return self if straight > crossed else self.in_order(self.rows, self.columns[::-1])
+
     def _rows_in_order(self, labels: list[Label]) -> Labelled:
         by_label = dict(zip(self.rows, self.cells))
         if len(by_label) == len(self.rows) == len(labels) and set(labels) == set(by_label):
@@ -43,8 +71,12 @@ def is_frame(table: object) -> bool:
 
 
 def counts_in(frame: Any) -> Labelled:
-    """The frame without its totals. If both axes say yes or no, yes comes first."""
-    table = without_totals(frame)
+    """The frame's counts and their labels, in the frame's order and without its totals."""
+    return without_totals(_labelled(frame))
+
+
+def yes_first(table: Labelled) -> Labelled:
+    """If both axes say yes or no, the table with yes before no."""
     rows, columns = answers(table.rows), answers(table.columns)
     if not (rows and columns):
         return table
@@ -56,13 +88,15 @@ def counts_in(frame: Any) -> Labelled:
 
 def answers(labels: Sequence[object]) -> list[bool]:
     """What the labels mean, if they are True and False, yes and no, or 1 and 0; else nothing."""
-    meanings = [_ANSWERS[text] for x in labels if (text := str(x).lower()) in _ANSWERS]
-    return meanings if len(set(meanings)) == len(labels) else []
+    texts = [str(label).lower() for label in labels]
+    for yes, no in _YES_AND_NO:
+        if len(texts) == len({yes, no}.intersection(texts)):
+            return [text == yes for text in texts]
+    return []
 
 
-def without_totals(frame: Any) -> Labelled:
+def without_totals(table: Labelled) -> Labelled:
     """Totals are known by their sums together with their labels, since either may be chance."""
-    table = _labelled(frame)
     if not all(hasattr(n, "as_integer_ratio") for row in table.cells for n in row):
         return table  # the check of the counts will name the cell
     rows, columns = _sums_of_the_rest(table), _sums_of_the_rest(table.transposed())
@@ -82,14 +116,20 @@ def _labelled(frame: Any) -> Labelled:
         rows: list[Label] = [None] * len(cells)
     else:
         cells = frame.to_numpy(dtype=object).tolist()
-        rows, columns = _pandas_labels(frame.index), _pandas_labels(frame.columns)
-    if any(rows) or not _starts_with_labels(cells, columns):
+        axes = frame.index, frame.columns
+        rows, columns = map(_pandas_labels, axes)
+        if not any(rows + columns) and all(answers(x) and not hasattr(x, "step") for x in axes):
+            rows, columns = ([UNNAMED[n] for n in x] for x in axes)
+    if any(rows) or len(columns) < 2 or not cells or columns[0] is None:
         return Labelled(cells, rows, columns)
-    return Labelled([row[1:] for row in cells], [str(row[0]).lower() for row in cells], columns[1:])
+    if _starts_with_labels(cells, columns, getattr(frame.columns, "name", None) is not None):
+        rows = [str(row[0]).lower() for row in cells]
+        return Labelled([row[1:] for row in cells], rows, columns[1:])
+    return Labelled(cells, rows, columns)
 
 
 def _pandas_labels(axis: Any) -> list[Label]:
-    if axis.name is None and axis.dtype.kind in "iu":  # a crosstab's axes always have names
+    if axis.name is None and axis.dtype.kind in "iu":  # a crosstab's axes have names
         return [None] * len(axis)
     parts = [label if isinstance(label, tuple) else (label,) for label in axis]
     # A pivot table adds a level that only names its values.
@@ -98,28 +138,70 @@ def _pandas_labels(axis: Any) -> list[Label]:
 
 
 def _is_value(label: Label) -> bool:
-    return str(label).isdigit() or label in _ANSWERS
+    return str(label).replace(".", "", 1).isdigit() or bool(answers([label]))
 
 
-def _starts_with_labels(cells: list[list[Any]], columns: list[Label]) -> bool:
+def _names_a_total(label: Label) -> bool:
+    is_known = label in _NAMES_OF_TOTALS or label in _NAMES_OF_COUNTS
+    return is_known or bool(re.search(_WORD_FOR_TOTAL, str(label)))
+
+
+def _starts_with_labels(cells: list[list[Any]], columns: list[Label], was_crosstab: bool) -> bool:
     """A pivot in Polars, or a crosstab after ``reset_index``, has its labels in a column."""
-    if len(columns) < 2 or not cells or columns[0] is None:
-        return False
-    firsts = [str(row[0]).lower() for row in cells]
-    others = [name for name in columns[1:] if name not in _NAMES_OF_TOTALS]
-    if len(set(firsts)) < len(firsts):
-        return False
+    name, firsts = str(columns[0]), [str(row[0]).lower() for row in cells]
+    others = [str(x) for x in columns[1:] if not _names_a_total(x) or (x == "n" and "y" in columns)]
     values = [text for text in firsts if text not in _NAMES_OF_TOTALS]
-    if answers(others) and answers(values) and columns[0] not in _ANSWERS:
-        return True
-    if all(isinstance(row[0], str | bool) for row in cells):
-        return len(columns) > 2
-    if len(others) > 1 and not _is_value(columns[0]) and all(map(_is_value, others)):
+    doubtful = [x for x in columns if re.search(_WORD_FOR_LABEL, str(x))]
+    if len(doubtful) > 1:  # such as "group a" and "group b", which hold counts
+        doubtful = []
+    if len(set(firsts)) == len(firsts):
+        if answers(others) and answers(values) and not answers([name]):
+            return True
+        if all(isinstance(row[0], str | bool) for row in cells):
+            return len(columns) > 2
+        if len(others) > 1 and not _is_value(name):
+            is_named, over_values = name in doubtful, all(map(_is_value, others))
+            are_codes = _are_codes(values)
+            # A crosstab sorts its columns, so a name that is out of order was put there later.
+            is_added = over_values or (name > others[0] and others == sorted(others) and are_codes)
+            if (is_named and are_codes) or (was_crosstab and (is_named or is_added)):
+                return True
+            if over_values or are_codes or was_crosstab:
+                doubtful.insert(0, name)
+    if _is_long(cells, columns):
         raise ValueError(
-            f"the column {columns[0]!r} may hold the rows' labels; drop it if it does, and pass "
+            f"this frame seems to list combinations of labels, with their counts in {columns[-1]!r}"
+            "; make a table of it with frame.pivot(...), or pass frame.to_numpy() if every column "
+            "holds counts"
+        )
+    if doubtful and not any(isinstance(row[0], str) for row in cells):
+        raise ValueError(
+            f"the column {doubtful[0]!r} may hold the rows' labels; drop it if it does, and pass "
             "frame.to_numpy() if it holds counts"
         )
     return False
+
+
+def _are_codes(texts: list[str]) -> bool:
+    """Whether different numbers look like years, or like the numbers of classes."""
+    codes = sorted(int(x) for text in texts if (x := text.removesuffix(".0")).isdecimal())
+    if len(codes) < max(len(texts), 2):
+        return False
+    is_run = codes[-1] - codes[0] < len(codes) and (codes[0] <= 1 or len(codes) > 2)
+    return is_run or 1900 <= codes[0] <= codes[-1] <= 2100
+
+
+def _is_long(cells: list[list[Any]], columns: list[Label]) -> bool:
+    """Whether each row is a combination of labels and its count, as ``group_by`` gives."""
+    keys = [tuple(map(str, row[:-1])) for row in cells]
+    if len(set(keys)) < len(keys) or answers(columns):
+        return False
+    if all(row[-1] == sum(n for n in row[:-1] if isinstance(n, int | float)) for row in cells):
+        return False
+    levels = [len(set(level)) for level in zip(*keys)]
+    is_grid = len(levels) > 1 and min(levels) > 1 and prod(levels) == len(keys)
+    is_binary = len(keys) > 2 and all(answers([x]) for key in keys for x in key)
+    return is_grid or is_binary or columns[-1] in _NAMES_OF_COUNTS
 
 
 def _sums_of_the_rest(table: Labelled) -> list[int]:
@@ -131,11 +213,17 @@ def _sums_of_the_rest(table: Labelled) -> list[int]:
 def _are_margins(table: Labelled, i: int, j: int) -> bool:
     """Whether a row and a column that hold the sums of the others are labelled as margins are."""
     name, label = table.columns[j], table.rows[i]
-    if name is None or name.isdigit() or label not in (name, None):
+    if name is None:
+        return label in _NAMES_OF_TOTALS
+    if name.isdigit() or answers(table.columns) or label not in (name, None):
         return False
+    if len(table.rows) == len(table.columns) == 2:  # four equal counts
+        return name in _NAMES_OF_TOTALS and j == 1
     in_sorted_place = table.rows == table.columns == sorted(map(str, table.rows))
     among_words = not all(map(_is_value, table.without_row(i).rows))
-    if name not in _NAMES_OF_TOTALS and (label is None or (in_sorted_place and among_words)):
+    is_last_total = name in _NAMES_OF_TOTALS and i == len(table.rows) - 1
+    may_be_word = in_sorted_place and among_words and not is_last_total
+    if may_be_word or (label is None and not _names_a_total(name)):
         raise ValueError(
             f"the column {name!r} and row {i + 1} are the sums of the others, so they may be "
             "totals; drop them if they are, and pass frame.to_numpy() if they are counts"
@@ -145,14 +233,31 @@ def _are_margins(table: Labelled, i: int, j: int) -> bool:
 
 def _without_named_total(table: Labelled, rows: list[Label], columns: list[Label]) -> Labelled:
     """Without a row of totals, given the labels that the frame had on its two axes."""
-    sums = list(map(sum, zip(*table.cells)))
+    lines, sums = list(zip(*table.cells)), _sums_of_the_rest(table)
     for i, (label, row) in enumerate(zip(table.rows, table.cells)):
-        if label in _NAMES_OF_TOTALS and all(2 * n >= total for n, total in zip(row, sums)):
-            if i in _sums_of_the_rest(table):
+        may_be_word = label == "all" or label not in _NAMES_OF_TOTALS
+        if i in sums and _names_a_total(label) and (len(table.rows) > 2 or not may_be_word):
+            # A crosstab sorts its words, and totals are added at the end.
+            is_sorted = table.rows == sorted(map(str, table.rows))
+            if i == len(table.rows) - 1 or not (is_sorted or label in ("all", "n")):
                 return table.without_row(i)
-            if label != "all" or (label in rows and label in columns):  # "all" may be an answer
-                raise ValueError(
-                    f"{label!r} looks like the totals of a larger table; drop it if it is, and "
-                    "pass frame.to_numpy() if it holds counts"
-                )
+            if is_sorted and label not in _NAMES_OF_TOTALS:  # such as the tag "n"
+                continue
+            raise ValueError(
+                f"{label!r} is the sum of the others, so it may hold totals; drop it if it does, "
+                "and pass frame.to_numpy() if it holds counts"
+            )
+        if label not in _NAMES_OF_TOTALS:
+            continue
+        if label in rows and label in columns:  # margins that count distinct items are not sums
+            is_doubtful = max(len(lines), len(table.rows)) > 2 and all(
+                n == max(line) for n, line in zip(row, lines)
+            )
+        else:
+            is_doubtful = not may_be_word and all(2 * n >= sum(x) for n, x in zip(row, lines))
+        if is_doubtful:
+            raise ValueError(
+                f"{label!r} looks like totals, but is not the sum of the others; drop it if it "
+                "holds totals, and pass frame.to_numpy() if it holds counts"
+            )
     return table

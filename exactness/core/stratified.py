@@ -8,8 +8,16 @@ from typing import Any
 
 from ._numerics.arithmetic import FLOATS
 from ._numerics.statistics import has_evidence
-from .checks import ALTERNATIVES, Alternative, TableLike, cells_of, check_option, is_sequence
-from .frames import Labelled, counts_in, is_frame
+from .checks import (
+    ALTERNATIVES,
+    Alternative,
+    TableLike,
+    cells_of,
+    check_option,
+    is_sequence,
+    labelled_of,
+)
+from .frames import Labelled, is_frame
 from .result import Result, result_of
 
 
@@ -75,8 +83,7 @@ def _strata(tables: Any) -> Iterator[tuple[int, int, int, int]]:
     number = -1
     for number, table in enumerate(tables):
         try:
-            if is_frame(table):  # pivots list their labels in the order in which they met them
-                labelled = counts_in(table)
+            if labelled := labelled_of(table):  # pivots list their labels as they met them
                 first = first or labelled
                 table = labelled.in_order(first.rows, first.columns).cells
             yield cells_of(table, "each stratum")

@@ -20,7 +20,7 @@ from .checks import (
     rows_of,
 )
 from .fisher import fisher_exact
-from .frames import answers, is_frame, without_totals
+from .frames import answers, counts_in, is_frame, yes_first
 from .report import Report
 from .result import Result
 
@@ -40,19 +40,23 @@ class Table(Checked):
     `counts` is any rows of counts. A pandas or Polars frame is read by its labels, here and in
     every function that takes a table. Its totals are left out. If both its rows and its columns
     are True and False, yes and no, or 1 and 0, then n11 counts the items that are true in both.
+    The table remembers the frame's labels, and so do its copies and pickles.
 
     >>> oil = Table([[17, 229], [935, 1381647]])
     >>> oil.row_totals, oil.column_totals, oil.total
     ((246, 1382582), (952, 1381876), 1382828)
     """
 
-    __slots__ = ("_frame_answers",)
+    __slots__ = ()
 
     def __init__(self, counts: TableLike) -> None:
-        self._counts = counts_of(counts)
         if is_frame(counts):
-            given = without_totals(counts)
-            self._frame_answers = answers(given.rows), answers(given.columns)
+            given = counts_in(counts)
+            self._labels = given.rows, given.columns
+            counts = yes_first(given).cells
+        elif isinstance(counts, Checked) and hasattr(counts, "_labels"):
+            self._labels = counts._labels
+        self._counts = counts_of(counts)
 
     @classmethod
     def of_checked(cls, counts: Counts) -> Table:
@@ -178,7 +182,7 @@ class Table(Checked):
         >>> round(Table([[3, 1], [1, 3]]).report(["milk", "tea"]).fisher_right.pvalue, 3)
         0.243
         """
-        rows, columns = getattr(self, "_frame_answers", ([], []))
+        rows, columns = map(answers, getattr(self, "_labels", ([], [])))
         if rows and columns:
             row_labels = _yes_first(row_labels, rows)
             column_labels = _yes_first(column_labels, columns)
@@ -220,8 +224,9 @@ class Table(Checked):
     def __hash__(self) -> int:
         return hash(self._counts)
 
-    def __reduce__(self) -> tuple[type[Table], tuple[Counts]]:
-        return type(self), (self._counts,)
+    def __reduce__(self) -> tuple[object, ...]:
+        slots = (None, {"_labels": self._labels}) if hasattr(self, "_labels") else None
+        return type(self), (self._counts,), slots
 
     def __repr__(self) -> str:
         return f"Table({list(map(list, self._counts))})"
