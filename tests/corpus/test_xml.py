@@ -99,7 +99,9 @@ def test_no_word_is_lost_or_run_into_another(inside, words):
     assert list(read_xml(io.StringIO(f"<TEI><p>{inside}</p></TEI>"))) == [words.split()]
 
 
-def test_escaped_markup_is_quoted_as_it_reads_and_is_html_only_in_a_feed():
+def test_escaped_markup_is_quoted_as_it_reads_unless_it_is_html():
     (line,) = concordance(read_xml(io.StringIO("<a>Q&amp;A &lt;b&gt; tea</a>")), "tea")
     assert line.left.strip() == "Q&A <b>"
     assert list(read_xml(io.StringIO("<rss><item>&lt;b&gt;tea</item></rss>"))) == [["tea"]]
+    post = "<post><![CDATA[<p>Tea<br>ale</p>]]></post>"
+    assert list(read_xml(io.StringIO(post))) == [["tea", "ale"]]

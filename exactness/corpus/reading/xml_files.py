@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 _TEI_TEXTS = ("TEI", "TEI.2", "bncDoc")
 _TEI_ROOTS = (*_TEI_TEXTS, "teiCorpus", "teiCorpus.2")
 _FEED_ROOTS = ("rss", "feed", "RDF")  # whose text is HTML in its turn
+# Exports of blogs and forums hold HTML too, which these tags show.
+_HTML = re.compile(r"<br\s*/?>|</(?:p|div|a)>", re.IGNORECASE)
 _DEEPEST = 250  # elements, one inside the next
 #: The text of a document, and its fields.
 _Document = tuple[str, dict[str, str]]
@@ -203,7 +205,8 @@ class _Parser:
         if (speaker := element.find("speaker")) is not None:
             fields = {"speaker": _plain_text(speaker).rstrip(".:")} | fields
         text = "\n\n".join(text_of(part, self._skipped, self._is_tei) for part in parts)
-        self._finished.append((text if self._is_feed else guarded(text), fields))
+        is_html = self._is_feed or (not self._is_tei and _HTML.search(text))
+        self._finished.append((text if is_html else guarded(text), fields))
 
     def _characters(self, text: str) -> None:
         if self._tree_depth is not None:
