@@ -142,11 +142,11 @@ class _Parts(NamedTuple):
 
 
 def _ranked_parts(entries: Entries, units: Units, words: int, top: int) -> _Parts:
+    """Score the target's units by their places among those that have each word."""
     sizes = np.bincount(units.strata)
     ids, holders, rates = _in_order(entries, units, words)
-    bounds = run_bounds(
-        ids.astype(np.int64) * len(sizes) + units.strata[holders] if len(sizes) > 1 else ids
-    )
+    many = len(sizes) > 1
+    bounds = run_bounds(ids.astype(np.int64) * len(sizes) + units.strata[holders] if many else ids)
     starts, having = bounds[:-1], np.diff(bounds)
     strata, is_scored = units.strata[holders[starts]], units.is_target.take(holders)
     if rates is not None:

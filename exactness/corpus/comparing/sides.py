@@ -83,7 +83,7 @@ class Sides:
         sides = cls(table, together, (), 0, strata).without(numbers < 0, f"with no {field}")
         groups = np.where(sides.groups == LEFT_OUT, LEFT_OUT, numbers)
         if len(np.unique(groups[groups != LEFT_OUT])) < 2:
-            raise ValueError(f"by needs two groups or more, but fewer values of {field} have text")
+            raise ValueError(f"by needs two groups that have text, but {field} does not give two")
         return replace(sides, groups=groups, labels=labels, tested=len(labels))
 
     @cached_property
