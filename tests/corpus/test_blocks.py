@@ -48,6 +48,7 @@ ANALYSES = [
 ]
 
 
+@pytest.mark.large  # it needs blocks of the full size to compare with
 def test_tiny_blocks_give_the_same_results(tmp_path, shrink_blocks, monkeypatch):
     for i, text in enumerate(TEXTS):
         path = tmp_path / "ab"[i % 2] / f"{i:02}.txt"

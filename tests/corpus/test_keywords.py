@@ -42,9 +42,10 @@ def words(ranking):
 @pytest.mark.parametrize(("size", "length"), [(60, 500), (10, 500), (60, 100), (96, 25)])
 def test_documents_from_one_source_have_no_keywords(size, length):
     random, splits, with_any = np.random.default_rng(0), 30, 0
+    short, whole = (DocumentCounts([x[:n] for x in TEXTS]).to_matrix() for n in (length, None))
     for _ in range(splits):
-        dealt = [TEXTS[i] for i in random.permutation(len(TEXTS))]
-        sides = [x[:length] for x in dealt[:size]], dealt[size:]
+        dealt = zip((short, whole), np.split(random.permutation(len(TEXTS)), [size]))
+        sides = [DocumentCounts.from_matrix(counts[rows], own) for (counts, own), rows in dealt]
         with_any += bool(keywords(*sides, **BY_RATE))
     assert with_any <= binom.ppf(0.99, splits, 0.05)
     assert keywords(*sides, unit="tokens", **BY_RATE)
