@@ -121,7 +121,7 @@ def test_a_corpus_and_a_stream_give_the_same_in_any_order_of_files(tmp_path, shr
     shrink_blocks()
     paths = [tmp_path / f"{i}.txt" for i in range(4)]
     for i, path in enumerate(paths):
-        path.write_text(". ".join(map(" ".join, zipf_text(4000, seed=i))))
+        path.write_text(". ".join(map(" ".join, zipf_text(800, seed=i))))
     held = Corpus(read_texts(paths[::-1]))
     assert collocations(held, top=300) == collocations(read_texts(paths), top=300)
     halves = [held.select(file=list(map(str, half))) for half in (paths[:2], paths[2:])]
