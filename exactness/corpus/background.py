@@ -7,19 +7,18 @@ taken in order. So that number never changes a result.
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, reduce
 from itertools import chain, islice
 from threading import Semaphore
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ..core.checks import whole_number
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-_AHEAD = 2
 # Each thread holds a few blocks, and beyond so many they would mostly wait for the interpreter.
 _MOST_THREADS = 8
 _limit: ContextVar[int | None] = ContextVar("limit", default=None)
@@ -56,27 +55,43 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def usable_workers() -> int:
+    return min(_given_limit() or _cores(), _cores())
+
+
 @cache
 def _turns(workers: int, process: int) -> Semaphore:
     """What all the steps of a job share. The caller's own thread is a worker too."""
     return Semaphore(workers - 1)
 
 
+class Step(NamedTuple):
+    """Something to do to each item."""
+
+    function: Callable[[Any], Any]
+    #: Whether it keeps some state, and so must take one item after another.
+    is_in_order: bool = False
+
+
 def side_by_side(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     """`map`, with the function working on several items at once."""
-    return in_background(function, items, threads=_MOST_THREADS)
+    return in_steps(items, Step(function))
 
 
-def in_background(
-    function: Callable[[T], R], items: Iterable[T], threads: int = 1, ahead: int = _AHEAD
-) -> Iterator[R]:
-    """`map`, with the function running a little ahead. One thread takes the items in order.
+def in_background(function: Callable[[T], R], items: Iterable[T], ahead: int = 0) -> Iterator[R]:
+    """`map`, with the function taking the items in order on another thread."""
+    return in_steps(items, Step(function, is_in_order=True), ahead=ahead)
 
-    The items are still drawn on the caller's thread. No thread is started for a single item.
+
+def in_steps(items: Iterable[Any], *steps: Step, ahead: int = 0) -> Iterator[Any]:
+    """Pass each item through the steps, each of which has threads of its own.
+
+    The items are drawn on the caller's thread, up to `ahead` of them, or two for each worker, before
+    their results are taken. No thread is started for a single item.
     """
-    items, limit, cores = iter(items), _given_limit(), _cores()
-    workers = min(limit or cores, cores)
-    yield from map(function, items if workers == 1 else islice(items, 1))
+    items, workers, cores = iter(items), usable_workers(), _cores()
+    for item in items if workers == 1 else islice(items, 1):
+        yield reduce(lambda value, step: step.function(value), steps, item)
     if not (second := list(islice(items, 1))):
         return
     from concurrent.futures import Future, ThreadPoolExecutor
@@ -84,17 +99,23 @@ def in_background(
     turns: AbstractContextManager[object] = (
         _turns(workers, os.getpid()) if workers < cores else nullcontext()
     )
+    threads = min(workers, _MOST_THREADS)
 
-    def work(item: T) -> R:
+    def work(step: Step, value: Any, is_first: bool) -> Any:
+        value = value if is_first else value.result()
         with turns, limit_workers(1):
-            return function(item)
+            return step.function(value)
 
-    threads = min(threads, workers)
-    with ThreadPoolExecutor(threads) as pool:
-        running: deque[Future[R]] = deque()
+    with ExitStack() as stack:
+        pools = [
+            stack.enter_context(ThreadPoolExecutor(1 if x.is_in_order else threads)) for x in steps
+        ]
+        running: deque[Future[Any]] = deque()
         for item in chain(second, items):
-            running.append(pool.submit(work, item))
-            while running and (len(running) > ahead * threads or running[0].done()):
+            for i, (pool, step) in enumerate(zip(pools, steps)):
+                item = pool.submit(work, step, item, i == 0)
+            running.append(item)
+            while running and (len(running) > max(ahead, 2 * threads) or running[0].done()):
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 
 import numpy as np
@@ -14,12 +14,16 @@ from ..finding.relations import Relation, related_places
 from ..store.batch import END, Batch, Source
 from ..store.contents import Contents
 from ..store.ragged import Ints, packed, ranges, sums_by, unpacked
-from ..store.vocabulary import Vocabulary, VocabularyBuilder
-from .tally import Counted, Tally, added_up
+from ..store.vocabulary import Vocabulary
+from .shards import over_shards
+from .table import shared_vocabulary
+from .tally import Counted, Tally, merged
 
 #: The work grows with the window, up to the square of a sentence's length.
 WIDEST_WINDOW = 1000
 _PAIRS_AT_A_TIME = 1 << 18
+# Reading goes on for so many batches while the tally merges.
+_AHEAD = 16
 
 #: The two words of each pair, and its document if that is wanted.
 Links = tuple[Ints, Ints, Ints | None]
@@ -44,27 +48,32 @@ class CountedPairs:
 
     @staticmethod
     def sum_of(parts: Sequence[CountedPairs]) -> CountedPairs:
-        vocabulary, keys = VocabularyBuilder(), []
-        for part in parts:
-            renumbered = vocabulary.ids_of(part.vocabulary.words)
-            keys.append(packed(*(renumbered[ids] for ids in unpacked(part.counted.keys))))
-        counts = np.concatenate([part.counted.counts for part in parts])
+        """They keep their numbers of documents if all have them. No document is in two parts."""
+        vocabulary, numbers = shared_vocabulary([part.vocabulary for part in parts])
+        tally = [parts[0].counted]  # whose words keep their numbers
+        for part, new in zip(parts[1:], numbers[1:]):
+            first, second = (new.take(ids) for ids in unpacked(part.counted.keys))
+            tally.append(part.counted._replace(keys=packed(first, second)))
         sizes = [part.tokens for part in parts if len(part) or part.tokens]
         tokens = None if None in sizes else sum(filter(None, sizes))
-        return CountedPairs(vocabulary.build(), added_up(np.concatenate(keys), counts), tokens)
+        return CountedPairs(vocabulary, merged(tally), tokens)
 
 
 def counted_in_windows(source: Source, window: int, by_document: bool) -> CountedPairs:
-    tally = Tally(by_document)
+    def count(part: Source) -> CountedPairs:
+        tally = Tally(by_document)
 
-    def count(batch: Batch) -> int:
-        for links in window_links([batch], window, by_document):
-            tally.add(*links)
-        return len(batch.ids)
+        def add(batch: Batch) -> int:
+            for links in window_links([batch], window, by_document):
+                tally.add(*links)
+            return len(batch.ids)
 
-    # Token lists keep the interpreter busy, so a second thread would only wait for it.
-    tokens = sum((in_background if source.is_read_in_arrays else map)(count, source.batches()))
-    return _counted(source, tally, tokens)
+        # Token lists keep the interpreter busy, so a second thread would only wait for it.
+        each = partial(in_background, ahead=_AHEAD) if part.is_read_in_arrays else map
+        tokens = sum(each(add, part.batches()))
+        return _counted(part, tally, tokens, is_a_shard=part is not source)
+
+    return over_shards(source, count, CountedPairs.sum_of)
 
 
 def counted_in_relation(contents: Contents, relation: Relation) -> CountedPairs:
@@ -73,9 +82,9 @@ def counted_in_relation(contents: Contents, relation: Relation) -> CountedPairs:
     return _counted(contents, tally, len(contents.ids))
 
 
-def _counted(source: Source, tally: Tally, tokens: int) -> CountedPairs:
+def _counted(source: Source, tally: Tally, tokens: int, is_a_shard: bool = False) -> CountedPairs:
     keys, counts, documents = tally.counted()
-    counted = Counted(keys, counts, documents if source.has_documents else None)
+    counted = Counted(keys, counts, documents if source.has_documents or is_a_shard else None)
     return CountedPairs(source.vocabulary, counted, tokens)
 
 

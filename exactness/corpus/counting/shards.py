@@ -1,7 +1,10 @@
-"""Adding up many shards in linear time."""
+"""Counting in shards, and adding up many of them in linear time."""
 
 from collections.abc import Callable, Sequence, Sized
 from typing import Generic, TypeVar
+
+from ..processes import in_processes, usable_processes
+from ..store.batch import Source
 
 T = TypeVar("T", bound=Sized)
 
@@ -30,3 +33,12 @@ class Shards(Generic[T]):
             parts = self._parts = (self._combine(parts),)
             self._waiting = 0
         return parts[0]
+
+
+def over_shards(
+    source: Source, count: Callable[[Source], T], combine: Callable[[Sequence[T]], T]
+) -> T:
+    """Count a source's shards side by side if it has any, and else the whole of it."""
+    processes = usable_processes() if source.shards else 1
+    shards = source.shards(processes) if source.shards and processes > 1 else ()
+    return combine(in_processes(count, shards)) if shards else count(source)

@@ -1,11 +1,12 @@
 """Counting pairs of numbers by sorting, in memory that follows the distinct pairs."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays.arithmetic import spans
-from ..store.ragged import Ints, find, packed, run_bounds
+from ..store.ragged import Ints, find, packed, run_bounds, unpacked
 
 _PENDING_AT_A_TIME = 1 << 20
 _MERGED_AT_A_TIME = 1 << 16
@@ -26,10 +27,29 @@ class Counted(NamedTuple):
 
 def added_up(keys: Ints, counts: Ints) -> Counted:
     """From keys in any order, which may repeat."""
-    order = keys.argsort()
-    keys, counts = keys[order], counts[order]
+    return merged([Counted(keys, counts.astype(np.int64, copy=False))])
+
+
+def merged(parts: Sequence[Counted]) -> Counted:
+    """Add up the counts of each key, and its numbers of documents if every part has those."""
+    all_keys, *columns = (np.concatenate(x) for x in zip(*parts) if not any(y is None for y in x))
+    firsts, seconds = unpacked(all_keys)
+    bits = int(max(firsts.max(initial=0), seconds.max(initial=0))).bit_length()
+    place_bits = len(all_keys).bit_length()
+    if 2 * bits + place_bits < 64:
+        # Sorting plain numbers that carry their places is three times as quick as argsort.
+        order = np.left_shift(firsts, bits, dtype=np.int64)
+        order |= seconds
+        order <<= place_bits
+        order |= np.arange(len(order))
+        order.sort()
+        order &= (1 << place_bits) - 1
+    else:
+        order = all_keys.argsort()
+    keys = all_keys.take(order)
     starts = run_bounds(keys)[:-1]
-    return Counted(keys[starts], np.add.reduceat(counts, starts, dtype=np.int64))
+    sums = (np.add.reduceat(column.take(order), starts, dtype=column.dtype) for column in columns)
+    return Counted(keys.take(starts), *sums)
 
 
 def tallied(keys: Ints) -> Counted:

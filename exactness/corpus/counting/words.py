@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from ..reading.objects import Sentences, checked_counts, counts_in, source_of
 from ..store.batch import Batch, Description, Source
 from ..store.contents import Contents
 from ..store.ragged import Growing, Ints, joined_columns, packed, run_bounds, sums_by, unpacked
+from .shards import over_shards
 from .table import FeatureTable
 from .tally import added_up, tallied
 
@@ -20,10 +22,12 @@ _WAITING_AT_A_TIME = 1 << 16
 
 
 def word_table(source: Source, rows_are_units: bool = True) -> FeatureTable:
-    """Count each word in each document. Plain token lists are documents if `rows_are_units`.
+    """Count each word in each document. Plain token lists are documents if `rows_are_units`."""
+    return over_shards(source, partial(_table, rows_are_units=rows_are_units), FeatureTable.sum_of)
 
-    Each batch is counted alone, so only the document that it leaves unfinished needs adding up.
-    """
+
+def _table(source: Source, rows_are_units: bool) -> FeatureTable:
+    """Each batch is counted alone. Only the document that it leaves unfinished needs adding up."""
     by_rows = rows_are_units and source.rows_are_units
     finished: list[Entries] = []
     unfinished: list[Entries] = []

@@ -5,7 +5,8 @@ import io
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import chain
+from itertools import accumulate, chain, groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import IO, Any
 
@@ -20,6 +21,11 @@ Paths = PathOrStream | Iterable[PathOrStream]
 # The first block is small, so that a stream starts at once.
 _FIRST_BLOCK, _BYTES_AT_A_TIME = 1 << 16, 1 << 20
 _STRAY_NULS = 0.01  # UTF-16 has a far greater share of them, in any script that has spaces
+
+
+# A share must have so many bytes to be worth a process, and none may have so much of the whole.
+_SHARE_AT_A_TIME, _LARGEST_SHARE = 3_000_000, 0.7
+_PACKED_BY = 3  # about how much smaller compression makes text
 
 
 class File:
@@ -192,6 +198,22 @@ def whole_lines(blocks: Iterable[str]) -> Iterator[str]:
 def lines_of(blocks: Iterable[str]) -> Iterator[str]:
     """The lines without their ends."""
     return chain.from_iterable(block[:-1].split("\n") for block in whole_lines(blocks))
+
+
+def even_shares(files: list[File], most: int) -> list[list[File]]:
+    """Up to so many runs of files with about as much text each, or none if that would not pay."""
+    if not all(file.path for file in files):
+        return []
+    sizes = [file.size or _PACKED_BY * os.path.getsize(file.path or "") for file in files]
+    total = sum(sizes)
+    count = min(most, total // _SHARE_AT_A_TIME)
+    middles = (
+        (end - size / 2) * count // (total + 1) for end, size in zip(accumulate(sizes), sizes)
+    )
+    runs = [list(run) for _, run in groupby(zip(middles, sizes, files), itemgetter(0))]
+    if max(sum(size for _, size, _ in run) for run in runs) >= _LARGEST_SHARE * total:
+        return []
+    return [[file for _, _, file in run] for run in runs]
 
 
 def files_of(paths: Paths, encoding: str, errors: str = "strict") -> list[File]:

@@ -87,6 +87,7 @@ _LINES = {
 _ONE_IN = 4  # lines may look otherwise, such as a title and a header
 _FEWEST_LINES, _MOST_LINES, _LONGEST_WORD_LINE = 3, 24, 200
 _LONGEST_TITLES = 100  # characters, above a short list
+_MOST_COLUMNS = 12  # of a frequency list
 _CSV_HEADER = re.compile(r'"?\w+"?(?:([,;])"?\w+"?)+')
 
 # The tags of Brown, Penn, CLAWS, STTS and UD, such as nn-tl, PRP$, NN1, $. and PROPN.
@@ -177,8 +178,7 @@ def kind_of_lines(start: str) -> str | None:
     # Spread out, so that a book's table of contents does not pass for a list.
     lines = lines[:: len(lines) // _MOST_LINES + 1]
     for kind, pattern in _LINES.items():
-        longest = _LONGEST_WORD_LINE if kind == "frequencies" else LOOKED_AT
-        others = (x for x in lines if len(x) > longest or not pattern.fullmatch(x))
+        others = (x for x in lines if not (_may_be(kind, x) and pattern.fullmatch(x)))
         enough = len(lines) >= _FEWEST_LINES or kind in ("conllu", "jsonl")
         misfits = list(islice(others, len(lines) // _ONE_IN + 1))
         # A paragraph with a few figures below it is prose, though most of its lines are not.
@@ -186,3 +186,13 @@ def kind_of_lines(start: str) -> str | None:
         if enough and len(misfits) <= len(lines) // _ONE_IN and not is_prose:
             return kind
     return "csv" if is_table else None
+
+
+def _may_be(kind: str, line: str) -> bool:
+    """Rule most lines of prose out at once, which the patterns are slow to do."""
+    if kind == "frequencies":
+        return (
+            len(line) <= _LONGEST_WORD_LINE
+            and len(line.split(None, _MOST_COLUMNS)) <= _MOST_COLUMNS
+        )
+    return kind == "jsonl" or "\t" in line

@@ -16,7 +16,7 @@ from ..store.metadata import Metadata, columns_of_records
 from ..text.passages import Passage
 from ..text.tokenizer import ReadyTokens, TextOptions, Tokenizer, tokenizer_for
 from .catalogue import joined_to_files
-from .files import File, PathOrStream, Paths, files_of, lines_of, with_start
+from .files import File, PathOrStream, Paths, even_shares, files_of, lines_of, with_start
 from .formats import kind_of_prose
 from .gutenberg import without_gutenberg
 from .objects import Readable
@@ -113,7 +113,20 @@ class Texts(Readable):
         documents: list[_Document] = []
         source = source_of_texts(self._passages(documents), self._tokenizer)
         source.describe = partial(self._description, documents)
+        source.shards = None if self._tokenizer.function else self._shards
         return source
+
+    def _shards(self, most: int) -> list[Source]:
+        """Only the first shows its progress, since they all go at the same pace."""
+        return [
+            Texts(
+                {x: self._files[x] for x in files},
+                self._tokenizer,
+                self._input,
+                self._progress and not i,
+            ).source()
+            for i, files in enumerate(even_shares(list(self._files), most))
+        ]
 
     def contents(self) -> Contents:
         documents: list[_Document] = []

@@ -62,6 +62,8 @@ class Source(ABC):
     rows_are_units = False
     #: Gives the documents' names and metadata, once the batches are read.
     describe: Callable[[], Description] = Description
+    #: Gives up to so many sources of whole documents that can be read in its place, if it can.
+    shards: Callable[[int], Sequence["Source"]] | None = None
 
     @abstractmethod
     def batches(self) -> Iterator[Batch]: ...

@@ -103,7 +103,7 @@ class StringNumbers:
         numbers = known.values.take(codes, mode="wrap")
         unseen = np.flatnonzero(numbers < 0)
         codes = codes.take(unseen)
-        known.values[codes] = unseen
+        known.values[codes[::-1].copy()] = unseen[::-1].copy()  # the first place is written last
         chosen = np.flatnonzero(known.values.take(codes) == unseen)  # one place for each string
         known.values[codes.take(chosen)] = np.arange(self.count, self.count + len(chosen))
         self.count += len(chosen)

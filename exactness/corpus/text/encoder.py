@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..background import in_background, side_by_side
+from ..background import Step, in_steps
 from ..store.batch import END, HYPHEN, SPACE, Batch, Source
 from ..store.builder import check_sentence_length
 from ..store.numbering import PADDING, StringNumbers, between_spaces
-from ..store.ragged import Bytes, Growing, Ints, joined, offsets_of
+from ..store.ragged import Bytes, Growing, Ints, joined, offsets_of, ranges
 from ..store.spelling import Spelling, SpellingBuilder
 from .passages import Passage
 from .segmenting import check_segmentable
@@ -30,6 +30,8 @@ _GAP_OF_MARK[[ord(mark) for mark in MARKS.values()]] = list(MARKS)
 _GAP_OF_MARK[_LINE_FEED] = SPACE
 # A shorter text says too little of its script to be refused on its own.
 _LONG_TEXT = 1000
+# So many blocks keep the threads busy while the next part of a long text is prepared.
+_AHEAD = 8
 
 
 class _Block(NamedTuple):
@@ -82,9 +84,13 @@ class EncodedText(Source):
             return chunks
 
         # Only what gives out new numbers has to take the blocks in order.
-        split = side_by_side(partial(_split, lines_apart=lines_apart), blocks)
-        numbered = in_background(partial(_numbered, known=numbers), split)
-        for tokens in side_by_side(lexicon.tokens, in_background(learn, numbered)):
+        steps = (
+            Step(partial(_split, lines_apart=lines_apart)),
+            Step(partial(_numbered, known=numbers), is_in_order=True),
+            Step(learn, is_in_order=True),
+            Step(lexicon.tokens),
+        )
+        for tokens in in_steps(blocks, *steps, ahead=_AHEAD):
             yield from sentences.add(*tokens)
         yield from sentences.finish()
         self.has_documents = sentences.documents > 1
@@ -161,7 +167,8 @@ def _tokenized(lines: Bytes, tokenizer: Tokenizer) -> _Tokenized:
     is_ascii = np.ones(len(line_ends), bool)
     is_ascii[line_ends.searchsorted(np.flatnonzero(lines >= 0xC0))] = False
     in_ascii = is_ascii.repeat(np.diff(line_ends, prepend=-1))
-    marked = (tokenizer.marked(lines[x].tobytes().decode()).encode() for x in (in_ascii, ~in_ascii))
+    parts = [lines] if is_ascii.all() else [lines[in_ascii], lines[~in_ascii]]
+    marked = (tokenizer.marked(part.tobytes().decode()).encode() for part in parts)
     data = np.frombuffer(b"".join([b"\n", *marked, PADDING]), np.uint8)
     starts, lengths = between_spaces(data)
 
@@ -178,7 +185,12 @@ def _tokenized(lines: Bytes, tokenizer: Tokenizer) -> _Tokenized:
     sizes = np.diff(line_feeds) - 1
     places = np.where(is_ascii, is_ascii.cumsum(), (~is_ascii).cumsum() + is_ascii.sum()) - 1
     firsts, leads = offsets_of(sizes).take(places), gaps.take(line_feeds.take(places))
-    return _Tokenized(data, starts, lengths, gaps[is_token], sizes.take(places), firsts, leads)
+    # Back in the order of the chunks, so that words are numbered as they first occur.
+    sizes, gaps = sizes.take(places), gaps.compress(is_token)
+    if not is_ascii.all():
+        order = ranges(firsts, sizes)
+        starts, lengths, gaps = starts.take(order), lengths.take(order), gaps.take(order)
+    return _Tokenized(data, starts, lengths, gaps, sizes, offsets_of(sizes)[:-1], leads)
 
 
 class _Lexicon:
