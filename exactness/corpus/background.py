@@ -7,18 +7,19 @@ taken in order. So that number never changes a result.
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
-from functools import cache, reduce
+from functools import cache
 from itertools import chain, islice
 from threading import Semaphore
-from typing import Any, NamedTuple, TypeVar
+from typing import TypeVar
 
 from ..core.checks import whole_number
 
 T = TypeVar("T")
 R = TypeVar("R")
 
+_AHEAD = 2
 # Each thread holds a few blocks, and beyond so many they would mostly wait for the interpreter.
 _MOST_THREADS = 8
 _limit: ContextVar[int | None] = ContextVar("limit", default=None)
@@ -65,57 +66,36 @@ def _turns(workers: int, process: int) -> Semaphore:
     return Semaphore(workers - 1)
 
 
-class Step(NamedTuple):
-    """Something to do to each item."""
-
-    function: Callable[[Any], Any]
-    #: Whether it keeps some state, and so must take one item after another.
-    is_in_order: bool = False
-
-
 def side_by_side(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     """`map`, with the function working on several items at once."""
-    return in_steps(items, Step(function))
+    return in_background(function, items, threads=_MOST_THREADS)
 
 
-def in_background(function: Callable[[T], R], items: Iterable[T], ahead: int = 0) -> Iterator[R]:
-    """`map`, with the function taking the items in order on another thread."""
-    return in_steps(items, Step(function, is_in_order=True), ahead=ahead)
+def in_background(
+    function: Callable[[T], R], items: Iterable[T], ahead: int = _AHEAD, threads: int = 1
+) -> Iterator[R]:
+    """`map`, with the function running a little ahead. One thread takes the items in order.
 
-
-def in_steps(items: Iterable[Any], *steps: Step, ahead: int = 0) -> Iterator[Any]:
-    """Pass each item through the steps, each of which has threads of its own.
-
-    The items are drawn on the caller's thread, up to `ahead` of them, or two for each worker, before
-    their results are taken. No thread is started for a single item.
+    The items are still drawn on the caller's thread. No thread is started for a single item.
     """
-    items, workers, cores = iter(items), usable_workers(), _cores()
-    for item in items if workers == 1 else islice(items, 1):
-        yield reduce(lambda value, step: step.function(value), steps, item)
+    items, workers = iter(items), usable_workers()
+    yield from map(function, items if workers == 1 else islice(items, 1))
     if not (second := list(islice(items, 1))):
         return
     from concurrent.futures import Future, ThreadPoolExecutor
 
-    turns: AbstractContextManager[object] = (
-        _turns(workers, os.getpid()) if workers < cores else nullcontext()
-    )
-    threads = min(workers, _MOST_THREADS)
+    turns = _turns(workers, os.getpid()) if workers < _cores() else nullcontext()
 
-    def work(step: Step, value: Any, is_first: bool) -> Any:
-        value = value if is_first else value.result()
+    def work(item: T) -> R:
         with turns, limit_workers(1):
-            return step.function(value)
+            return function(item)
 
-    with ExitStack() as stack:
-        pools = [
-            stack.enter_context(ThreadPoolExecutor(1 if x.is_in_order else threads)) for x in steps
-        ]
-        running: deque[Future[Any]] = deque()
+    threads = min(threads, workers)
+    with ThreadPoolExecutor(threads) as pool:
+        running: deque[Future[R]] = deque()
         for item in chain(second, items):
-            for i, (pool, step) in enumerate(zip(pools, steps)):
-                item = pool.submit(work, step, item, i == 0)
-            running.append(item)
-            while running and (len(running) > max(ahead, 2 * threads) or running[0].done()):
+            running.append(pool.submit(work, item))
+            if len(running) > ahead * threads:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

@@ -23,7 +23,7 @@ from .tally import Counted, Tally, merged
 WIDEST_WINDOW = 1000
 _PAIRS_AT_A_TIME = 1 << 18
 # Reading goes on for so many batches while the tally merges.
-_AHEAD = 16
+_AHEAD = 8
 
 #: The two words of each pair, and its document if that is wanted.
 Links = tuple[Ints, Ints, Ints | None]

@@ -160,8 +160,11 @@ class FeatureTable:
 
 def shared_vocabulary(vocabularies: Sequence[Vocabulary]) -> tuple[Vocabulary, list[Ints]]:
     """All their words, and the new numbers of the words of each."""
-    builder = VocabularyBuilder()
-    numbers = [builder.ids_of(vocabulary.words) for vocabulary in vocabularies]
+    builder = VocabularyBuilder(vocabularies[0].words)
+    numbers = [
+        np.arange(len(vocabularies[0])),
+        *(builder.ids_of(x.words) for x in vocabularies[1:]),
+    ]
     options = (x.text_options for x in vocabularies if x.text_options is not None)
     return builder.build(next(options, None)), numbers
 

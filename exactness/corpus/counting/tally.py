@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays.arithmetic import spans
-from ..store.ragged import Ints, find, packed, run_bounds, unpacked
+from ..store.ragged import Ints, find, offsets_of, packed, run_bounds, unpacked
 
-_PENDING_AT_A_TIME = 1 << 20
+_PENDING_AT_A_TIME = 1 << 21
 _MERGED_AT_A_TIME = 1 << 16
 _FEWEST_BITS = 20
 
@@ -47,9 +47,11 @@ def merged(parts: Sequence[Counted]) -> Counted:
     else:
         order = all_keys.argsort()
     keys = all_keys.take(order)
-    starts = run_bounds(keys)[:-1]
-    sums = (np.add.reduceat(column.take(order), starts, dtype=column.dtype) for column in columns)
-    return Counted(keys.take(starts), *sums)
+    bounds = run_bounds(keys)
+    sums = (
+        np.diff(offsets_of(x.take(order)).take(bounds)).astype(x.dtype, copy=False) for x in columns
+    )
+    return Counted(keys.take(bounds[:-1]), *sums)
 
 
 def tallied(keys: Ints) -> Counted:

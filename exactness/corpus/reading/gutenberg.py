@@ -19,6 +19,7 @@ _MARKER = re.compile(
     r").*",
     re.MULTILINE,
 )
+_NAME = re.compile("G(?:utenberg|UTENBERG)")
 _HEADER = re.compile(
     r"^[\ufeff* ]*(?:The )?Project Gutenberg(?:'s| E-?(?i:book|text))", re.MULTILINE
 )
@@ -37,7 +38,7 @@ def without_gutenberg(blocks: Iterable[str]) -> Iterator[str]:
     in_a_book = at_the_top = True
     for block in _whole_paragraphs(blocks):
         position = 0
-        if "Gutenberg" in block or "GUTENBERG" in block or not in_a_book:
+        if not in_a_book or _NAME.search(block):
             block = _NOTICE.sub("", block).replace("\xa0", " ")
             for marker in _MARKER.finditer(block):
                 # A few headers have both kinds of start, the one shortly after the other.

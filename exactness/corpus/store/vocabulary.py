@@ -72,9 +72,10 @@ def is_punctuation(word: Hashable) -> bool:
 class VocabularyBuilder:
     """Numbers words from 0 as they are first looked up."""
 
-    def __init__(self) -> None:
+    def __init__(self, known: Sequence[Hashable] = ()) -> None:
+        """The `known` words are distinct, and keep their numbers."""
         # Not a subclass: that would slow every lookup by a third.
-        self._numbers: defaultdict[Hashable, int] = defaultdict(count().__next__)
+        self._numbers = defaultdict(count(len(known)).__next__, zip(known, count()))
 
     def ids_of(self, tokens: Sequence[Hashable]) -> WordIds:
         if len(tokens) > 2 * TOKENS_AT_A_TIME:

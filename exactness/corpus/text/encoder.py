@@ -6,12 +6,11 @@ it is first met, and after that its tokens are copied. No Python object is made 
 
 import re
 from collections.abc import Hashable, Iterable, Iterator
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from ..background import Step, in_steps
+from ..background import in_background
 from ..store.batch import END, HYPHEN, SPACE, Batch, Source
 from ..store.builder import check_sentence_length
 from ..store.numbering import PADDING, StringNumbers, between_spaces
@@ -30,7 +29,7 @@ _GAP_OF_MARK[[ord(mark) for mark in MARKS.values()]] = list(MARKS)
 _GAP_OF_MARK[_LINE_FEED] = SPACE
 # A shorter text says too little of its script to be refused on its own.
 _LONG_TEXT = 1000
-# So many blocks keep the threads busy while the next part of a long text is prepared.
+# So many blocks keep the second thread busy while the next part of a long text is prepared.
 _AHEAD = 8
 
 
@@ -38,16 +37,6 @@ class _Block(NamedTuple):
     """Text that is cut off at a space, in UTF-8."""
 
     data: Bytes
-    document_starts: Ints
-
-
-class _Split(NamedTuple):
-    """A block, with where its chunks are. Paragraphs and documents start at a chunk's place."""
-
-    data: Bytes
-    starts: Ints
-    lengths: Ints
-    paragraph_starts: Ints
     document_starts: Ints
 
 
@@ -76,22 +65,11 @@ class EncodedText(Source):
         numbers, lexicon = StringNumbers(), _Lexicon(self._tokenizer, self.words, self._sizes)
         lines_apart = 1 if self._tokenizer.breaks == "line" else 2
         blocks, sentences = _blocks(self._passages, self._tokenizer), _WholeSentences()
-
-        def learn(chunks: _Chunks) -> _Chunks:
+        # Giving more of the steps a thread of their own is slower: they wait for the interpreter.
+        for chunks in in_background(lambda x: _chunks(x, numbers, lines_apart), blocks, _AHEAD):
             if self._kept is not None:
                 self._kept.add(chunks.numbers, chunks.new, chunks.document_starts)
-            lexicon.learn(chunks.new)
-            return chunks
-
-        # Only what gives out new numbers has to take the blocks in order.
-        steps = (
-            Step(partial(_split, lines_apart=lines_apart)),
-            Step(partial(_numbered, known=numbers), is_in_order=True),
-            Step(learn, is_in_order=True),
-            Step(lexicon.tokens),
-        )
-        for tokens in in_steps(blocks, *steps, ahead=_AHEAD):
-            yield from sentences.add(*tokens)
+            yield from sentences.add(*lexicon.tokens(chunks))
         yield from sentences.finish()
         self.has_documents = sentences.documents > 1
 
@@ -132,19 +110,13 @@ def _encoded(texts: list[str]) -> tuple[bytes, Ints]:
     return data, (np.fromiter(lengths, np.int64, len(texts)) + 1).cumsum()[:-1] - 1
 
 
-def _split(block: _Block, lines_apart: int) -> _Split:
+def _chunks(block: _Block, known: StringNumbers, lines_apart: int) -> _Chunks:
     starts, lengths = between_spaces(block.data)
     # Line feeds that come before the same chunk have only blank lines between them.
     lines = starts.searchsorted(np.flatnonzero(block.data == _LINE_FEED))
     paragraphs = lines if lines_apart == 1 else lines[1:][lines[1:] == lines[:-1]]
-    return _Split(
-        block.data, starts, lengths, paragraphs, starts.searchsorted(block.document_starts)
-    )
-
-
-def _numbered(block: _Split, known: StringNumbers) -> _Chunks:
-    numbers, new = known.numbers(block.data, block.starts, block.lengths)
-    return _Chunks(numbers, new, block.paragraph_starts, block.document_starts)
+    numbers, new = known.numbers(block.data, starts, lengths)
+    return _Chunks(numbers, new, paragraphs, starts.searchsorted(block.document_starts))
 
 
 class _Tokenized(NamedTuple):
@@ -205,6 +177,8 @@ class _Lexicon:
 
     def tokens(self, chunks: _Chunks) -> tuple[Ints, Bytes, Ints]:
         """A block's words, the gaps before and after them all, and where its documents start."""
+        if len(chunks.new):
+            self._learn(_tokenized(chunks.new, self._tokenizer))
         numbers = chunks.numbers.astype(np.intp)
         sizes = self._sizes.values.take(numbers)
         before = offsets_of(sizes)
@@ -219,11 +193,7 @@ class _Lexicon:
         gaps[before.take(chunks.paragraph_starts)] = gaps[documents] = END
         return self._ids.values.take(listed), gaps, documents
 
-    def learn(self, lines: Bytes) -> None:
-        """Add new chunks. That only appends, so `tokens` may work on earlier blocks meanwhile."""
-        if not len(lines):
-            return
-        new = _tokenized(lines, self._tokenizer)
+    def _learn(self, new: _Tokenized) -> None:
         ids, words = self._numbers.numbers(new.data, new.starts, new.lengths)
         self._words += words.tobytes().decode().split("\n")[:-1]
         self._sizes.extend(new.sizes)
