@@ -1,3 +1,4 @@
+import gc
 import re
 from importlib import import_module
 from pathlib import Path
@@ -26,6 +27,7 @@ def pytest_configure(config):
 
 
 def pytest_collection_modifyitems(config, items):
+    gc.freeze()  # or every collection would go through all that has been imported
     if config.getoption("--tiny-blocks"):
         items[:] = [
             x for x in items if "shared" not in x.fixturenames and "large" not in x.keywords

@@ -91,7 +91,7 @@ def test_no_module_reads_anothers_private_fields():
             x.target.id for x in nodes if isinstance(x, ast.AnnAssign) and hasattr(x.target, "id")
         }
         private = {x.attr for x in fields if re.fullmatch("_[a-z].*", x.attr)}
-        assert private - own <= {"_fields", "_replace", "_make"}, path
+        assert private - own <= {"_fields", "_replace", "_make", "_exit"}, path
 
 
 @pytest.mark.parametrize("module", [exactness, arrays, corpus, adapters])

@@ -434,7 +434,9 @@ def test_a_unit_that_was_asked_for_is_kept_to():
 
 
 def test_corpora_that_were_read_differently():
-    with pytest.raises(ValueError, match="lower case"):
+    with pytest.raises(ValueError, match="different lowercase"):
         keywords(Corpus.from_texts(["I do"], lowercase=False), Corpus.from_texts(["I do"]))
+    with pytest.raises(ValueError, match="different hyphens"):
+        keywords(Corpus.from_texts(["so-so"], hyphens="keep"), Corpus.from_texts(["so-so"]))
     found = keywords(read_conllu(io.StringIO(TREEBANK)), Corpus.from_texts(["Tea. Ale."]))
     assert "." not in words(found) and "Punctuation is left out" in str(found)

@@ -144,10 +144,13 @@ def keywords(
 
 
 def _check_spelt_alike(parts: Sequence[FeatureTable]) -> None:
-    """If only one corpus were in lower case, every word with a capital would be a keyword."""
-    cases = {x["lowercase"] for part in parts if (x := part.vocabulary.text_options)}
-    if len(cases) > 1:
-        raise ValueError("one corpus was put in lower case and the other was not; read them alike")
+    """If only one corpus were in lower case, say, every word with a capital would be a keyword."""
+    known = [(x, part.layer) for part in parts if (x := part.vocabulary.text_options)]
+    split_by_us = [x for x, layer in known if not layer and not x.get("is_tokenized")]
+    for option in "lowercase", "hyphens", "symbols":
+        readings = [x for x, _ in known] if option == "lowercase" else split_by_us
+        if len({x[option] for x in readings}) > 1:
+            raise ValueError(f"the two corpora were read with different {option}=; read them alike")
 
 
 def _check_sides(

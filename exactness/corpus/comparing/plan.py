@@ -127,7 +127,10 @@ def _set_aside(sides: Sides, design: Design, units: DealtUnits | None) -> Iterat
         if units.copies:
             yield f"{_counted(units.copies, 'copy', 'copies')} counted only as tokens"
         shared = len(units.groups) - len(np.unique(units.fingerprints))
-        if shared and not design.within and design.unit != "document":
+        is_expected = (
+            design.within or design.unit == "document" or sides.table.given_fingerprints is not None
+        )
+        if shared and not is_expected:
             yield f"{_counted(shared, 'text stands', 'texts stand')} on more than one side"
         if units.strays:
             yield (

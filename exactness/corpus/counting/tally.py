@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays.arithmetic import spans
 from ..store.ragged import Ints, find, offsets_of, packed, run_bounds, unpacked
 
-_PENDING_AT_A_TIME = 1 << 21
+_PENDING_AT_A_TIME = 1 << 20
 _MERGED_AT_A_TIME = 1 << 16
 _FEWEST_BITS = 20
 

@@ -3,12 +3,16 @@
 import re
 from collections.abc import Iterator
 
+import numpy as np
+
+from ..store.ragged import Bytes
 from .characters import APOSTROPHES, normalized, shape_of
 
 _SOFT_BREAK = re.compile(r"\xad[-\xad]?[ \t]*\n\s*")
 _BREAK = re.compile(r"-(?<![\s-]-)[ \t]*\n\s*")
 _WORD = re.compile(b"[aAm0]+")
 _LONGEST_PART = 40
+_LOWER_CASE = 0x20  # the bit that makes a letter of ASCII small
 # A hyphen before one of these stands for a part that is left out, as in "pre- and post-war".
 _CONJUNCTIONS = frozenset(
     ["and", "or", "to", "und", "oder", "bzw", "en", "och", "og", "eller", "ja"]
@@ -69,15 +73,20 @@ def _found_in(text: str, words: set[str]) -> set[str]:
     is_plain = all(map(str.isascii, words)) and "\xad" not in text and "\ufb01" not in text
     if not is_plain or len(words) > _FEW_WORDS or len(text) < _LONG_TEXT:
         return words & _words_of(" ".join(set(text.split())))
-    data = text.encode(errors="replace").lower()
-    return {word for word in words if any(word in _words_of(x) for x in _around(word, data))}
+    data = text.encode(errors="replace")
+    lower = np.frombuffer(data, np.uint8) | np.uint8(_LOWER_CASE)
+    return {x for x in words if any(x in _words_of(y) for y in _around(x, data, lower))}
 
 
-def _around(word: str, data: bytes) -> Iterator[str]:
+def _around(word: str, data: bytes, lower: Bytes) -> Iterator[str]:
     """Each place where a word's letters stand, with the character on either side."""
-    for found in re.finditer(re.escape(word.encode()), data):
-        before = data[max(found.start() - 4, 0) : found.start()].decode(errors="ignore")
-        yield before[-1:] + word + data[found.end() : found.end() + 4].decode(errors="ignore")[:1]
+    letters, room = word.encode(), len(data) - len(word) + 1
+    starts = np.flatnonzero((lower[:room] == letters[0]) & (lower[1 : room + 1] == letters[1]))
+    for i, letter in enumerate(letters[2:], 2):
+        starts = starts[lower[i:].take(starts) == letter]
+    for start in starts.tolist():
+        before, stop = data[max(start - 4, 0) : start].decode(errors="ignore"), start + len(word)
+        yield before[-1:] + word + data[stop : stop + 4].decode(errors="ignore")[:1]
 
 
 def _words_of(text: str) -> set[str]:
