@@ -27,7 +27,8 @@ ON_EACH_TEXT = {
     "ranking": ranking.on_text,
     "merging": merging.on_text,
     "files": files.on_text,
-    "keywords": keywords.on_text,
+    "keywords": keywords.speed,
+    "errors": keywords.errors,
 }
 ONCE = {
     "dense": single.dense,

@@ -2,7 +2,7 @@
 
 import csv
 import gzip
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from scipy.stats import binom, mannwhitneyu
@@ -31,7 +31,7 @@ def false_keywords(work, split, most=5, **options):
     limit(work, max(by_holm, by_rate), detail, margin)
 
 
-def on_text(text):
+def errors(text):
     corpus, order = text.corpus, np.arange(len(text.corpus.documents))
     matrix, _ = DocumentCounts(corpus).to_matrix()
     numbers = {word: i for i, word in enumerate(DocumentCounts(corpus))}
@@ -71,14 +71,16 @@ def on_text(text):
 
         false_keywords(f"{size} against a list of the rest", against_counts)
 
-    sides = [corpus.select(np.array(text.first_half) == x) for x in (True, False)]
+
+def speed(text):
+    corpus = text.corpus
+    matrix, _ = DocumentCounts(corpus).to_matrix()
     dense = matrix[:, np.flatnonzero((matrix > 0).sum(0) >= 5)].toarray() / matrix.sum(1)[:, None]
-    rates = dense[text.first_half], dense[~np.array(text.first_half)]
-    compare(
-        "keywords by Holm, from a Corpus",
-        lambda: found(*sides),
-        ("SciPy mannwhitneyu", lambda: mannwhitneyu(*rates, method="asymptotic"), 2),
-    )
+    alternate = np.arange(len(dense)) % 2 == 0
+    for work, mask in ("alternate documents", alternate), ("two halves", np.array(text.first_half)):
+        sides, rates = (corpus.select(mask), corpus.select(~mask)), (dense[mask], dense[~mask])
+        peer = "SciPy mannwhitneyu", partial(mannwhitneyu, *rates, method="asymptotic"), 2
+        compare(f"keywords of {work}, by Holm", partial(found, *sides), peer)
 
 
 @cache

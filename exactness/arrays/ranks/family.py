@@ -59,14 +59,15 @@ class Family(NamedTuple):
 
     def _listed_sizes(self, logs: Floats, passed: Ints) -> Floats:
         """How many words with listed outcomes should reach each p by chance, divided by that p."""
-        steps = logs.searchsorted(self.outcome_logs - _TIED_WITHIN)
-        reached = np.flatnonzero(steps < len(logs))
-        steps, deals = steps[reached], self.outcome_deals[reached].astype(np.int64)
+        reached = np.flatnonzero(self.outcome_logs - _TIED_WITHIN <= logs.max(initial=-np.inf))
+        steps = logs.searchsorted(self.outcome_logs[reached] - _TIED_WITHIN)
+        deals = self.outcome_deals[reached].astype(np.int64)
         words = np.bincount(self.deals + 1, self.copies, int(deals.max(initial=0)) + 2)[deals + 1]
         if len(passed):
             # An outcome counts for the words that remain when it is first reached, to be safe.
             gone = np.sort((self.deals[passed] << 32) + np.arange(len(passed)))
-            words -= gone.searchsorted((deals << 32) + steps) - gone.searchsorted(deals << 32)
+            firsts = gone.searchsorted(np.arange(deals.max(initial=0) + 1) << 32)
+            words -= gone.searchsorted((deals << 32) + steps) - firsts[deals]
         expected = np.bincount(steps, self.probabilities[reached] * words, len(logs)).cumsum()
         with np.errstate(divide="ignore", under="ignore"):
             sizes: Floats = np.exp(np.log(expected) - logs)

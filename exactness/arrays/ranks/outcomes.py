@@ -16,6 +16,8 @@ from ..arithmetic import Floats, Integers
 from ..runs import Ints, offsets_of
 from .deals import Deals
 
+_ROWS_AT_A_TIME = 32
+
 
 class Outcomes(NamedTuple):
     """Every total that each deal can give, in ascending order, one deal after another."""
@@ -93,8 +95,11 @@ def _swept(units: int, targets: int, top: int, wanted: set[int]) -> Floats:
     for m, score in enumerate(scores[: max(wanted)].tolist(), 1):
         fewest, most = max(targets - (units - m), 0), min(m, targets)
         first = max(fewest, 1)
-        low, high = (first - 1) * score, highest[most - 1] + 1
-        ways[first : most + 1, low + score : high + score] += ways[first - 1 : most, low:high]
+        # A few rows at a time, from the last, since each reaches only a band of the totals.
+        for stop in range(most, first - 1, -_ROWS_AT_A_TIME):
+            start = max(stop - _ROWS_AT_A_TIME, first - 1)
+            low, high = highest[m - 1] - highest[m - 1 - start], highest[stop - 1] + 1
+            ways[start + 1 : stop + 1, low + score : high + score] += ways[start:stop, low:high]
         if m in wanted:
             rows, totals = slice(fewest, most + 1), slice(fewest * score, highest[most] + 1)
             shares[m, totals] = choices[units - m, rows] @ ways[rows, totals]

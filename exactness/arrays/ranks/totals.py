@@ -172,10 +172,13 @@ def _in_order(entries: Entries, units: Units, words: int) -> tuple[Ints, Ints, F
     most = np.zeros(len(units.strata), entries.counts.dtype)
     np.maximum.at(most, entries.units, entries.counts)
     firsts = offsets_of(most)
-    slots, level_of = numbered((firsts - 1)[entries.units] + entries.counts)
-    holders = firsts.searchsorted(slots, "right") - 1
+    slots, level_of = numbered((firsts - 1).take(entries.units) + entries.counts)
+    holders = np.arange(len(most)).repeat(np.diff(slots.searchsorted(firsts)))
     rates = (slots + 1 - firsts[holders]) / units.lengths[holders]
-    order = np.lexsort((units.precedence[holders], -rates, units.strata[holders]))
+    places = np.unique(-rates, return_inverse=True)[1]
+    order = (places * len(units.strata) + units.precedence[holders]).argsort()
+    if units.strata.any():
+        order = order[units.strata[holders[order]].argsort(kind="stable")]
 
     bits = len(order).bit_length()
     kind = np.int32 if words << bits < 2**31 else np.int64

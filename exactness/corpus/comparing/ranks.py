@@ -11,6 +11,7 @@ from ...arrays.ranks.family import Family
 from ...arrays.ranks.hashing import mixed
 from ...arrays.ranks.null import RankNull
 from ...arrays.ranks.totals import Totals, Units, precedence_of, rank_totals
+from ..background import side_by_side
 from ..store.ragged import Ints, Rows, offsets_of
 from .sides import Sides
 from .thinning import Thinning
@@ -36,17 +37,22 @@ class RankTest:
         precedence = precedence_of(units.word_fingerprints, labels)
         thinning = Thinning(units, precedence, sides.table.feature_hashes)
         bounds = rows.groups.searchsorted(np.arange(sides.tested + 1))
-        tests: list[Totals] = []
+        is_evened = [
+            equal_lengths and thinning.lengths_differ(units.groups == x)
+            for x in range(sides.tested)
+        ]
         #: For how many groups the lengths were evened.
-        self.evened = 0
-        for group in range(sides.tested):
+        self.evened = sum(is_evened)
+
+        def totals_of(group: int) -> Totals:
             is_target, entries, lengths = units.groups == group, units.entries, units.lengths
-            if equal_lengths and thinning.lengths_differ(is_target):
+            if is_evened[group]:
                 entries, lengths = thinning.evened(is_target)
-                self.evened += 1
             dealt = Units(is_target, units.strata, lengths, precedence)
             totals = rank_totals(entries, dealt, sides.table.width)
-            tests.append(totals.starting_with(rows.features[bounds[group] : bounds[group + 1]]))
+            return totals.starting_with(rows.features[bounds[group] : bounds[group + 1]])
+
+        tests = list(side_by_side(totals_of, range(sides.tested)))
         firsts = offsets_of(np.array([len(totals.observed) for totals in tests]))
         # Each row's place among the words of all the tests.
         self._words = np.arange(len(rows.groups)) + (firsts - bounds)[rows.groups]

@@ -72,28 +72,38 @@ class Thinning:
             own, matches = own[theirs > 0], members[other][matches[theirs > 0]]
             lengths[self._order[own]] = np.minimum(self._lengths[own], self._lengths[matches])
         entries = self._units.entries
-        shares = (lengths / self._units.lengths).take(entries.units)
-        counts = (self._draws < shares).astype(entries.counts.dtype)
-        several = self._repeated
-        counts[several] = _thinned(entries.counts[several], shares[several], self._draws[several])
-        return entries._replace(counts=counts).take(np.flatnonzero(counts)), lengths
+        shares = lengths / self._units.lengths
+        counts = (self._draws < shares.take(entries.units)).astype(entries.counts.dtype)
+        several, holders, times = self._repeated
+        counts[several] = times
+        cut = np.flatnonzero((shares < 1).take(holders))
+        at = several.take(cut)
+        counts[at] = _thinned(times.take(cut), shares[holders.take(cut)], self._draws.take(at))
+        return entries._replace(counts=counts).take(counts > 0), lengths
 
     @cached_property
     def _draws(self) -> Floats:
         """A number between 0 and 1 for each entry."""
         units, features, _ = self._units.entries
-        hashes = mixed(mixed(self._units.word_fingerprints)[units] ^ self._feature_hashes[features])
-        return ((hashes >> np.uint64(12)).astype(np.float64) + 0.5) / 2**52
+        keys = mixed(self._units.word_fingerprints).take(units)
+        keys ^= self._feature_hashes.take(features)
+        draws = (mixed(keys) >> np.uint64(12)).view(np.int64).astype(np.float64)
+        draws += 0.5
+        draws /= 2**52
+        return draws
 
     @cached_property
-    def _repeated(self) -> Ints:
-        return np.flatnonzero(self._units.entries.counts > 1)
+    def _repeated(self) -> tuple[Ints, Ints, Counts]:
+        """The entries whose count is above 1, with their units and counts."""
+        units, _, counts = self._units.entries
+        several = np.flatnonzero(counts > 1)
+        return several, units.take(several).astype(np.intp), counts.take(several)
 
 
 def _thinned(counts: Counts, shares: Floats, draws: Floats) -> Ints:
     """How many tokens stay. They stay or go in clumps, and on average the given share stays."""
     # The later digits of a draw serve as two more draws, which round at random.
-    first, second = (draws * scale % 1 for scale in (2**20, 2**32))
+    first, second = (x - np.floor(x) for x in (draws * 2**20, draws * 2**32))
     clumps = 1 + ((counts - 1) / _CLUMP + first).astype(np.int64)
     kept: Ints = (_binomial(clumps, shares, draws) * (counts / clumps) + second).astype(np.int64)
     return kept

@@ -133,7 +133,13 @@ def _significant(
 ) -> _Tested:
     """The rows that pass, with their log p-values before and after any correction."""
     if request.alpha:
-        rows = rows[tables.lowest_log_pvalues(tested_by, rows, tail) <= log(request.alpha)]
+        lowest = tables.lowest_log_pvalues(tested_by, rows, tail)
+        is_possible = lowest <= log(request.alpha)
+        rows, lowest = rows[is_possible], lowest[is_possible]
+        if request.correction and tables.groups is not None:
+            # Twice alpha leaves room for Holm's steps, which depend a little on the rows' order.
+            adjusted = tables.adjusted(lowest, rows, request.correction, request)
+            rows = rows[adjusted <= log(2 * request.alpha)]
     judged = tables.log_pvalues(tested_by, rows, tail)
     tested = {"log_pvalue": judged}
     if request.correction:
