@@ -7,7 +7,9 @@ from functools import cache, partial
 import numpy as np
 from scipy.stats import binom, mannwhitneyu
 
+from exactness.arrays.ranks import outcomes
 from exactness.corpus import Corpus, DocumentCounts, count_words, keywords, read_table, read_texts
+from exactness.corpus.counting import words
 
 from .timing import SHARED, best_times, compare, limit
 
@@ -17,6 +19,13 @@ CORPORA = SHARED / "corpora"
 
 def found(*corpora, correction="holm", **options):
     return len(keywords(*corpora, correction=correction, alpha=0.05, **options))
+
+
+def found_afresh(*corpora):
+    """Without the word counts and the null distribution that an earlier question leaves behind."""
+    words._KNOWN.clear()
+    outcomes._swept.cache_clear()
+    return found(*corpora)
 
 
 def false_keywords(work, split, most=5, **options):
@@ -81,6 +90,9 @@ def speed(text):
         sides, rates = (corpus.select(mask), corpus.select(~mask)), (dense[mask], dense[~mask])
         peer = "SciPy mannwhitneyu", partial(mannwhitneyu, *rates, method="asymptotic"), 2
         compare(f"keywords of {work}, by Holm", partial(found, *sides), peer)
+        compare(
+            "the same, asked for the first time", partial(found_afresh, *sides), (*peer[:2], None)
+        )
 
 
 @cache

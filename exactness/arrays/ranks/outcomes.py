@@ -7,6 +7,7 @@ for every number of units that may have a word. It only adds positive numbers, s
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,8 +16,6 @@ from ...core._numerics.tail import step_ratios
 from ..arithmetic import Floats, Integers
 from ..runs import Ints, offsets_of
 from .deals import Deals
-
-_ROWS_AT_A_TIME = 32
 
 
 class Outcomes(NamedTuple):
@@ -63,7 +62,7 @@ def _distributions(deals: Deals, listed: Ints) -> Iterator[tuple[Ints, Integers,
     for units, targets, top in set(map(tuple, shapes.tolist())):
         numbers = others[(shapes == (units, targets, top)).all(1)]
         having = deals.having[numbers]
-        shares = _swept(units, targets, top, set(having.tolist()))[having]
+        shares = _swept(units, targets, top, int(having.max()))[having]
         yield numbers, np.zeros_like(having), np.ones_like(having), shares
 
 
@@ -79,8 +78,9 @@ def _hypergeometric(deals: Deals) -> tuple[Integers, Integers, Floats]:
     return lowest, top, weights / weights.sum(1, keepdims=True)
 
 
-def _swept(units: int, targets: int, top: int, wanted: set[int]) -> Floats:
-    """Row m has the chance of each total for a word in m units, if that m is wanted."""
+@lru_cache(maxsize=2)  # a study asks about the same numbers of documents again and again
+def _swept(units: int, targets: int, top: int, most_having: int) -> Floats:
+    """Row m has the chance of each total for a word in m units."""
     scores = top - top * np.arange(units) // units
     highest = offsets_of(scores).tolist()
     # choices[n, k] is the number of ways to deal the target its other units from n, if it has k.
@@ -91,17 +91,13 @@ def _swept(units: int, targets: int, top: int, wanted: set[int]) -> Floats:
     # ways[k, t] is the number of ways to choose k of the places so far, with the total t.
     ways = np.zeros((targets + 1, highest[targets] + top + 1))
     ways[0, 0] = 1
-    shares = np.zeros((max(wanted) + 1, ways.shape[1]))
-    for m, score in enumerate(scores[: max(wanted)].tolist(), 1):
+    shares = np.zeros((most_having + 1, ways.shape[1]))
+    for m, score in enumerate(scores[:most_having].tolist(), 1):
         fewest, most = max(targets - (units - m), 0), min(m, targets)
         first = max(fewest, 1)
-        # A few rows at a time, from the last, since each reaches only a band of the totals.
-        for stop in range(most, first - 1, -_ROWS_AT_A_TIME):
-            start = max(stop - _ROWS_AT_A_TIME, first - 1)
-            low, high = highest[m - 1] - highest[m - 1 - start], highest[stop - 1] + 1
-            ways[start + 1 : stop + 1, low + score : high + score] += ways[start:stop, low:high]
-        if m in wanted:
-            rows, totals = slice(fewest, most + 1), slice(fewest * score, highest[most] + 1)
-            shares[m, totals] = choices[units - m, rows] @ ways[rows, totals]
+        low, high = (first - 1) * score, highest[most - 1] + 1
+        ways[first : most + 1, low + score : high + score] += ways[first - 1 : most, low:high]
+        rows, totals = slice(fewest, most + 1), slice(fewest * score, highest[most] + 1)
+        shares[m, totals] = choices[units - m, rows] @ ways[rows, totals]
     shares /= choices[units, 0]
     return shares

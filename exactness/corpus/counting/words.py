@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -19,11 +20,20 @@ from .table import FeatureTable
 from .tally import added_up, tallied
 
 _WAITING_AT_A_TIME = 1 << 16
+# A corpus keeps its table for the next question, unless that would take more than 32 MB.
+_MOST_ENTRIES_KEPT = 2_000_000
+_KNOWN: WeakKeyDictionary[Contents, dict[bool, FeatureTable]] = WeakKeyDictionary()
 
 
 def word_table(source: Source, rows_are_units: bool = True) -> FeatureTable:
     """Count each word in each document. Plain token lists are documents if `rows_are_units`."""
-    return over_shards(source, partial(_table, rows_are_units=rows_are_units), FeatureTable.sum_of)
+    known = _KNOWN.setdefault(source, {}) if isinstance(source, Contents) else {}
+    if (table := known.get(rows_are_units)) is None:
+        count = partial(_table, rows_are_units=rows_are_units)
+        table = over_shards(source, count, FeatureTable.sum_of)
+        if len(table) <= _MOST_ENTRIES_KEPT:
+            known[rows_are_units] = table
+    return table
 
 
 def _table(source: Source, rows_are_units: bool) -> FeatureTable:
