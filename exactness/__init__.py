@@ -29,7 +29,7 @@ from .core.result import ConfidenceInterval, Result
 from .core.stratified import stratified_fisher_exact
 from .core.table import Table
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "Alternative",

@@ -39,6 +39,12 @@ def run_bounds(values: Ints) -> Ints:
     return np.flatnonzero(changes)
 
 
+def distinct(values: Ints) -> Ints:
+    """The distinct values in ascending order. `numpy.unique` hashes them, which is far slower."""
+    ascending = np.sort(values)
+    return ascending.take(run_bounds(ascending)[:-1])
+
+
 def numbered(values: Ints) -> tuple[Ints, Ints]:
     """The distinct values in ascending order, and the place of each value among them.
 
@@ -46,10 +52,10 @@ def numbered(values: Ints) -> tuple[Ints, Ints]:
     """
     size = int(values.max(initial=0)) + 1
     if size > _SLOTS_PER_VALUE * len(values):
-        distinct, places = np.unique(values, return_inverse=True)
-        return distinct, places
+        used, places = np.unique(values, return_inverse=True)
+        return used, places
     is_used = np.zeros(size, bool)
     is_used[values] = True
-    distinct, places = np.flatnonzero(is_used), np.empty(size, np.intp)
-    places[distinct] = np.arange(len(distinct))
-    return distinct, places.take(values)
+    used, places = np.flatnonzero(is_used), np.empty(size, np.intp)
+    places[used] = np.arange(len(used))
+    return used, places.take(values)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...arrays.runs import distinct
 from ..finding.phrase_lists import Phrase, PhrasesInBatches
 from ..finding.words import WordReader
 from ..reading.corpus import Corpus
@@ -166,7 +167,7 @@ class _Merging(_Derived):
         vocabulary, numbers = VocabularyBuilder(), Growing(np.int32)
         for batch in self.merged():
             numbers.extend(np.full(len(self.tokens.values) - len(numbers.values), -1))
-            new = np.unique(batch.ids[numbers.values.take(batch.ids) < 0])
+            new = distinct(batch.ids[numbers.values.take(batch.ids) < 0])
             numbers.values[new] = vocabulary.ids_of(self.tokens.values.take(new).tolist())
             self.words += vocabulary.words_since(len(self.words))
             yield batch._replace(ids=numbers.values.take(batch.ids))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...arrays.runs import distinct
 from ..counting.table import FeatureTable
 from ..scoring.pipeline import NO_DOCUMENTS
 from ..store.ragged import Mask
@@ -126,7 +127,7 @@ def _set_aside(sides: Sides, design: Design, units: DealtUnits | None) -> Iterat
     if units:
         if units.copies:
             yield f"{_counted(units.copies, 'copy', 'copies')} counted only as tokens"
-        shared = len(units.groups) - len(np.unique(units.fingerprints))
+        shared = len(units.groups) - len(distinct(units.fingerprints))
         is_expected = (
             design.within or design.unit == "document" or sides.table.given_fingerprints is not None
         )

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...arrays.runs import distinct
 from ..counting.table import FeatureTable
 from ..store.metadata import Groups, column_of, grouped
 from ..store.ragged import Counts, Ints, Mask, sums_by
@@ -82,7 +83,7 @@ class Sides:
         together, strata = np.where(table.lengths > 0, 0, LEFT_OUT), np.zeros_like(numbers)
         sides = cls(table, together, (), 0, strata).without(numbers < 0, f"with no {field}")
         groups = np.where(sides.groups == LEFT_OUT, LEFT_OUT, numbers)
-        if len(np.unique(groups[groups != LEFT_OUT])) < 2:
+        if len(distinct(groups[groups != LEFT_OUT])) < 2:
             raise ValueError(f"by needs two groups that have text, but {field} does not give two")
         return replace(sides, groups=groups, labels=labels, tested=len(labels))
 
@@ -135,7 +136,7 @@ class Sides:
         that lies inside.
         """
         prints, members = self.table.fingerprints, [self.groups == x for x in (TARGET, REFERENCE)]
-        common = np.intersect1d(*(prints[own] for own in members))
+        common = np.intersect1d(*(distinct(prints[own]) for own in members), assume_unique=True)
         if not len(common):
             return self
         suspects = [np.flatnonzero(own & np.isin(prints, common)) for own in members]

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...arrays.runs import distinct
 from ..store.batch import END
 from ..store.contents import Contents
 from ..store.ragged import Bytes, Ints, Mask, joined, joined_columns, ranges
@@ -62,7 +63,7 @@ def matches(contents: Contents, pattern: Pattern) -> Stretches:
     found = []
     for block in contents.passing(_blocks(contents.gaps)) if reach else ():
         places = [anchor.places_in(block) for anchor in anchors]
-        centres = places[0] if len(places) == 1 else np.unique(joined(places))
+        centres = places[0] if len(places) == 1 else distinct(joined(places))
         if isinstance(pattern, Token):
             found.append(Stretches(centres, centres + 1))
         elif len(centres):

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...arrays.runs import distinct
 from ...core.checks import whole_number
 from ..store.contents import Contents
 from ..store.ragged import Ints, Mask, ranges
@@ -58,7 +59,7 @@ def collocate_places(
     chosen = leading_out(nodes, pairs)
     places, firsts = np.unique(pairs.other[chosen], return_index=True)
     is_before = places < pairs.own[chosen][firsts]
-    own = np.unique(ranges(nodes.starts, nodes.stops - nodes.starts))
+    own = distinct(ranges(nodes.starts, nodes.stops - nodes.starts))
     return Surroundings(places[is_before], places[~is_before], own)
 
 
