@@ -34,7 +34,13 @@ def seconds_and_megabytes(*arguments):
 def on_text(text):
     large = text.tokens >= 4_000_000
     for name, options, longest, speed, memory in (
-        ("collocations", [], [2], 2 if large else 1, 3 if large else None),
+        (
+            "collocations",
+            [],
+            [2],
+            2 if text.tokens >= 10_000_000 else 1.4 if large else 1,
+            3 if large else None,
+        ),
         ("phrases", ["--min-count", 5], [5, 5], 2, 2),
     ):
         ours = "-m", "exactness", name, text.path, "--top", 100, *options

@@ -136,7 +136,8 @@ class Sides:
         that lies inside.
         """
         prints, members = self.table.fingerprints, [self.groups == x for x in (TARGET, REFERENCE)]
-        common = np.intersect1d(*(distinct(prints[own]) for own in members), assume_unique=True)
+        here, there = (distinct(prints[own]) for own in members)
+        common = np.intersect1d(here, there, assume_unique=True)
         if not len(common):
             return self
         suspects = [np.flatnonzero(own & np.isin(prints, common)) for own in members]
