@@ -134,7 +134,7 @@ class FeatureTable:
     def sum_of(parts: Sequence[FeatureTable]) -> FeatureTable:
         """The documents of one table after another. All have the same `max_length`."""
         vocabulary, words = shared_vocabulary([part.vocabulary for part in parts])
-        spelt = [np.append(ids, NO_WORD)[part.phrases] for part, ids in zip(parts, words)]
+        spelt = [np.append(ids, np.int32(NO_WORD))[part.phrases] for part, ids in zip(parts, words)]
         phrases, numbers = distinct_columns(np.hstack(spelt).astype(np.int32))
         own = np.split(numbers + len(vocabulary), np.cumsum([x.shape[1] for x in spelt]))
         features = [np.append(*both).astype(np.int32) for both in zip(words, own)]
