@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from .. import corpus
 from .comparisons import keywords
 from .inputs import Inputs
-from .node_commands import NODE_COMMANDS, ask_about_node
 
-_FUNCTIONS = {"phrases": "phrases", "collocations": "collocations", "words": "word_list"}
+# Any other subcommand has the name of its function in `exactness.corpus`.
+_FUNCTIONS = {"words": "word_list", "sketch": "word_sketch"}
 
 
 def analysed(command: str, options: dict[str, Any]) -> corpus.Ranking | corpus.Concordance:
@@ -22,11 +20,7 @@ def analysed(command: str, options: dict[str, Any]) -> corpus.Ranking | corpus.C
     if command == "keywords":
         return keywords(inputs, *side, options)
     corpora = inputs.read(side)
-    analysis: Callable[..., corpus.Ranking | corpus.Concordance] = (
-        partial(ask_about_node, command)
-        if command in NODE_COMMANDS
-        else getattr(corpus, _FUNCTIONS[command])
-    )
+    analysis = getattr(corpus, _FUNCTIONS.get(command, command))
     for name in {"node", "near", "versus"} & set(options):
         options[name] = inputs.node(options[name])
     for name in {"first", "second"} & set(options):
@@ -35,4 +29,7 @@ def analysed(command: str, options: dict[str, Any]) -> corpus.Ranking | corpus.C
         analysis, options["other"] = corpus.contrast, options.pop("versus")
     elif command == "collocates" and {"unit", "within", "equal_lengths"} & set(options):
         raise ValueError("--unit, --within and --unequal-lengths each need --versus")
-    return analysis(*corpora, **options)
+    layer = options.pop("forms_by", "word" if options.pop("forms", False) else None)
+    found = analysis(*corpora, **options)
+    result: corpus.Ranking | corpus.Concordance = found.forms(layer) if layer else found
+    return result

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from functools import cached_property
 from pkgutil import resolve_name
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from .. import corpus
 from ..corpus.finding.cql import is_query
@@ -17,6 +17,7 @@ from ..corpus.reading.catalogue import NoFileNamed, without_tables
 from ..corpus.reading.files import File, files_of
 from ..corpus.reading.formats import KINDS_BY_EXTENSION, kind_of_lines
 from ..corpus.reading.stop_words import StopList, all_of, read_stop_words, stop_words_of
+from ..corpus.reading.tables import TableInput
 from ..corpus.text.function_words import FUNCTION_WORDS
 from ..corpus.text.tokenizer import Tokenizer
 from .input_options import option_of
@@ -30,7 +31,6 @@ def _named_alike(*names: str) -> dict[str, str]:
     return {name: name for name in names}
 
 
-_TABLES = "csv", "tsv", "jsonl", "json", "parquet", "arrow"
 _SPELLING = _named_alike("lowercase", "language")
 _TOKENIZING = _SPELLING | _named_alike("hyphens", "breaks", "symbols", "markup", "tokenizer")
 _OF_TEXTS = _TOKENIZING | _named_alike("metadata")
@@ -40,7 +40,7 @@ _OF_XML = {"document_element": "document", "text_column": "text", "skip_elements
 _READERS: dict[str, tuple[str, dict[str, str]]] = {
     **dict.fromkeys(("text", "lines", "html", "subtitles"), ("read_texts", _OF_TEXTS)),
     "tokens": ("read_texts", _SPELLING | _named_alike("tokenizer", "metadata")),
-    **dict.fromkeys(_TABLES, ("read_table", _OF_TABLES)),
+    **dict.fromkeys(get_args(TableInput), ("read_table", _OF_TABLES)),
     "xml": ("read_xml", _TOKENIZING | _OF_XML),
     "tagged": ("read_tagged", _SPELLING | {"tag_separator": "separator"}),
     "conllu": ("read_conllu", _SPELLING | {"document_element": "document"}),

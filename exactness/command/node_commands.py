@@ -1,18 +1,9 @@
-"""The subcommands that ask about a node: their options, and the calls that they make."""
+"""The subcommands that ask about a node, and their options."""
 
 from __future__ import annotations
 
 from argparse import ArgumentParser
 from collections.abc import Callable
-from typing import Any
-
-#: The function of `exactness.corpus` that each subcommand calls.
-NODE_COMMANDS = {
-    "collocates": "collocates",
-    "sketch": "word_sketch",
-    "concordance": "concordance",
-    "distribution": "distribution",
-}
 
 _NODE = (
     "a word, a 'phrase', a pattern such as 'strong*', several such as 'big|large', or a query "
@@ -50,12 +41,3 @@ def add_node_commands(command: Callable[..., ArgumentParser]) -> dict[str, Argum
 def _add_node(parser: ArgumentParser) -> None:
     parser.add_argument("node", metavar="NODE", help=_NODE)
     parser.add_argument("--regex", action="store_true", help="nodes are regular expressions")
-
-
-def ask_about_node(command: str, sentences: Any, **options: Any) -> Any:
-    """Run one of the subcommands on a corpus."""
-    from .. import corpus  # the parser must load without the extra
-
-    layer = options.pop("forms_by", "word" if options.pop("forms", False) else None)
-    result = getattr(corpus, NODE_COMMANDS[command])(sentences, **options)
-    return result.forms(layer) if layer else result

@@ -1,4 +1,4 @@
-"""Using the other cores. NumPy releases the interpreter's lock, so threads are enough.
+"""Using the other cores through threads, since NumPy releases the interpreter's lock.
 
 Work is cut into blocks whose sizes do not depend on the number of threads, and the results are
 taken in order. So that number never changes a result.

@@ -134,13 +134,14 @@ class KeywordTables(Tables):
             tails = np.where(self._directions[rows] == [[-1], [1]], tails, 0.0)
         return log_pvalues_from(tails, tail)
 
-    def _family_of(self, request: Request) -> tuple[Family, Ints] | None:
-        return self._plan.test.family(self.tail_for(request)) if self._plan.test else None
+    @cached_property
+    def _null_family(self) -> tuple[Family, Ints] | None:
+        return self._plan.test.family(self.tail_for(self._request)) if self._plan.test else None
 
     def adjusted(
         self, logs: Floats, rows: Rows, correction: Correction, request: Request
     ) -> Floats:
-        if request.family or not (known := self._family_of(request)):
+        if request.family or not (known := self._null_family):
             return super().adjusted(logs, rows, correction, request)
         family, places = known
         return family.adjusted(logs, places[rows], correction)
@@ -186,7 +187,7 @@ class KeywordTables(Tables):
 
     def can_any_pass(self, request: Request) -> bool:
         """Whether there are enough units for any row to pass at all."""
-        if not (known := self._family_of(request)):
+        if not (known := self._null_family):
             return True
         # Many rows together can pass a false discovery rate that one alone could not.
         is_strict = request.correction in ("holm", "bonferroni")

@@ -14,6 +14,7 @@ from typing_extensions import Self
 
 from ...core.checks import whole_number
 from ..finding.features import Feature
+from ..store.metadata import is_missing_cell
 from ..store.ragged import Rows
 from . import export
 from .count_pictures import Pieces, draw_bars
@@ -99,7 +100,7 @@ def as_column(values: Sequence[Any]) -> Any:
     if all(_is_number(x) for x in values):
         numbers = np.array(values, np.float64)
         return numbers.astype(np.int64) if (numbers == numbers.round()).all() else numbers
-    return ["" if _is_missing(x) else int(x) if _is_whole_float(x) else x for x in values]
+    return ["" if is_missing_cell(x) else int(x) if _is_whole_float(x) else x for x in values]
 
 
 def _is_number(value: Any) -> bool:
@@ -110,10 +111,6 @@ def _is_number(value: Any) -> bool:
 def _is_whole_float(value: object) -> bool:
     """A data frame holds years as floats once one of them is missing."""
     return isinstance(value, float) and value.is_integer()
-
-
-def _is_missing(value: object) -> bool:
-    return value is None or (not isinstance(value, str) and str(value) in ("nan", "<NA>", "NaT"))
 
 
 def rows_of(column: Any, rows: Rows) -> Any:

@@ -126,11 +126,15 @@ def _distinct(values: Sequence[object]) -> tuple[list[object], Ints]:
     return list(dict(zip(numbers, values)).values()), np.array(numbers, np.intp)
 
 
+def is_missing_cell(value: object) -> bool:
+    return value is None or (not isinstance(value, str) and str(value) in _MISSING_AS_TEXT)
+
+
 def _key(value: object, field: str) -> str:
     """What all spellings of a value share. It is empty if there is no value."""
-    text = _as_text(value)
-    if value is None or (not isinstance(value, str) and text in _MISSING_AS_TEXT):
+    if is_missing_cell(value):
         return ""
+    text = _as_text(value)
     if field in _NAMING_FIELDS:
         return text
     key = normalize("NFC", " ".join(text.split()).casefold())
